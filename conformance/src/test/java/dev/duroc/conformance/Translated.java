@@ -12,10 +12,20 @@ import org.apache.commons.io.file.PathUtils;
 /** The translation of a query, in a folder beside copies of the files that it reads. */
 record Translated(Path folder, String script) {
   /** Translates a query. The script stores its rows and then prints them. */
-  static Translated of(String sql, Path data, Path folder) throws IOException {
+  static Translated of(String sql, String style, Path data, Path folder) throws IOException {
     Files.createDirectories(folder);
     Outcome script =
-        Outcome.of(folder, "translate", "--data", data.toString(), "--store", "out", "-e", sql);
+        Outcome.of(
+            folder,
+            "translate",
+            "--data",
+            data.toString(),
+            "--style",
+            style,
+            "--store",
+            "out",
+            "-e",
+            sql);
     assertThat(script.errors()).as(sql).isEmpty();
     try (Stream<Path> files = Files.list(data)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {

@@ -110,17 +110,23 @@ class TranslatedCasesTest {
 
   /** The tests on Pig come last, so that one process can run all their scripts. */
   private Stream<DynamicTest> tests(List<Exercise> exercises) {
-    Path kept = Path.of(System.getProperty("keep", scratch.toString()));
+    return Stream.of(System.getProperty("styles", "exact,textbook").split(","))
+        .flatMap(style -> tests(exercises, style));
+  }
+
+  private Stream<DynamicTest> tests(List<Exercise> exercises, String style) {
+    Path kept = Path.of(System.getProperty("keep", scratch.toString()), style);
     Map<Exercise, Translated> forPig = new LinkedHashMap<>();
     List<DynamicTest> tests = new ArrayList<>();
     for (Exercise exercise : exercises) {
       boolean onPig = PIG_EVERY > 0 && tests.size() % PIG_EVERY == PIG_EVERY - 1;
       tests.add(
           dynamicTest(
-              exercise.name(),
+              style + " " + exercise.name(),
               () -> {
                 Translated script =
-                    Translated.of(exercise.sql(), exercise.data(), kept.resolve(exercise.name()));
+                    Translated.of(
+                        exercise.sql(), style, exercise.data(), kept.resolve(exercise.name()));
                 assertThat(script.script())
                     .doesNotContainPattern("\\$f?\\d|EXPR\\$|(?m)^[a-z]?\\d+ = ");
                 exercise.check().accept(script.onDuroc());

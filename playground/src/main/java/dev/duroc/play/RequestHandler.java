@@ -73,7 +73,9 @@ record RequestHandler(
       try {
         response
             .json()
-            .put("text", session.translate(source, TranslationOptions.DEFAULT, response::report));
+            .put(
+                "text",
+                session.translate(source, TranslationOptions.DEFAULT, response::report).text());
       } catch (DurocException e) {
         // A script that SQL cannot express is still valid.
         response.report(Diagnostic.warning(e.diagnostic().summary()).at(e.diagnostic().span()));

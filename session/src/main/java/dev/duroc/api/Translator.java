@@ -8,13 +8,14 @@ import dev.duroc.session.translate.TranslationOptions.Language;
 import dev.duroc.session.workspace.HostProcess;
 import dev.duroc.session.workspace.SessionOptions;
 import dev.duroc.session.workspace.TrustLevel;
+import dev.duroc.translate.pig.Style;
 import java.io.OutputStream;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Translates between SQL and Pig Latin, as {@code duroc translate} does. It reads nothing outside
- * its data directory, and neither changes nor runs anything. It is immutable and thread-safe.
+ * its data directory, and changes nothing. It is immutable and thread-safe.
  *
  * <pre>{@code
  * String pig = Translator.over("examples/farm").toPigLatin("SELECT name FROM pigs");
@@ -28,18 +29,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Translator {
   private final @Nullable String data;
+  private final Style style;
   private final boolean comments;
   private final Consumer<String> warnings;
 
-  private Translator(@Nullable String data, boolean comments, Consumer<String> warnings) {
+  private Translator(
+      @Nullable String data, Style style, boolean comments, Consumer<String> warnings) {
     this.data = data;
+    this.style = style;
     this.comments = comments;
     this.warnings = warnings;
   }
 
   /** Returns a translator that reads the tables in a directory, given as a path or a URI. */
   public static Translator over(String data) {
-    return new Translator(data, true, Translator::log);
+    return new Translator(data, Style.EXACT, true, Translator::log);
   }
 
   /**
@@ -47,17 +51,25 @@ public final class Translator {
    * infers them.
    */
   public static Translator withoutData() {
-    return new Translator(null, true, Translator::log);
+    return new Translator(null, Style.EXACT, true, Translator::log);
+  }
+
+  /**
+   * Returns a copy of this translator that writes Pig Latin as a course teaches it. It runs each
+   * query on the data, to find the guards that the script needs.
+   */
+  public Translator inTextbookStyle() {
+    return new Translator(data, Style.TEXTBOOK, comments, warnings);
   }
 
   /** Returns a copy of this translator that generates no comments. */
   public Translator withoutComments() {
-    return new Translator(data, false, warnings);
+    return new Translator(data, style, false, warnings);
   }
 
   /** Returns a copy of this translator that passes the text of each warning to {@code receiver}. */
   public Translator warningTo(Consumer<String> receiver) {
-    return new Translator(data, comments, receiver);
+    return new Translator(data, style, comments, receiver);
   }
 
   /** Translates SQL statements to an equivalent script for Apache Pig. */
@@ -75,10 +87,13 @@ public final class Translator {
   private String translate(Source source, Language to, TargetDialect dialect) {
     HostProcess host = HostProcess.ofThisProcess(OutputStream.nullOutputStream());
     try (Session session = Session.open(SessionOptions.of(host, data, TrustLevel.READ_ONLY))) {
-      return session.translate(
-          source,
-          new TranslationOptions(to, dialect, null, comments),
-          warning -> warnings.accept(warning.render()));
+      return session
+          .translate(
+              source,
+              new TranslationOptions(
+                  to, dialect, to == Language.PIG ? style : Style.EXACT, null, comments),
+              warning -> warnings.accept(warning.render()))
+          .text();
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.duroc.compare;
 
 import java.util.List;
+import java.util.function.BiPredicate;
 
 /**
  * The rows that a correct answer may return. Tied rows may come in any order, and a LIMIT that ends
@@ -17,13 +18,17 @@ record ExpectedRows(List<List<TestRow>> ties, long offset, int count) {
   }
 
   boolean allows(List<TestRow> answer) {
+    return allows(answer, ValueNormalizer::isSubsetOf);
+  }
+
+  boolean allows(List<TestRow> answer, BiPredicate<List<TestRow>, List<TestRow>> isSubset) {
     if (answer.size() != count) {
       return false;
     }
     long start = -offset;
     for (List<TestRow> tie : ties) {
       long end = start + tie.size();
-      if (!ValueNormalizer.isSubsetOf(answer.subList(inResult(start), inResult(end)), tie)) {
+      if (!isSubset.test(answer.subList(inResult(start), inResult(end)), tie)) {
         return false;
       }
       start = end;

@@ -15,6 +15,7 @@ import dev.duroc.session.result.StatementSignature;
 import dev.duroc.session.result.TableInfo;
 import dev.duroc.session.run.SessionState;
 import dev.duroc.session.translate.SessionTranslator;
+import dev.duroc.session.translate.Translation;
 import dev.duroc.session.translate.TranslationOptions;
 import dev.duroc.session.workspace.SessionOptions;
 import dev.duroc.session.workspace.Workspace;
@@ -126,8 +127,8 @@ public final class Session implements AutoCloseable {
     return state.withLock(cancellation, () -> state.planner().signatureOf(source));
   }
 
-  /** Translates SQL to Pig Latin, or Pig Latin to SQL. Changes no file and runs nothing. */
-  public String translate(
+  /** Translates SQL to Pig Latin, or Pig Latin to SQL. Changes no file. */
+  public Translation translate(
       Source source, TranslationOptions options, Consumer<Diagnostic> warnings) {
     return state.withLock(() -> new SessionTranslator(state, warnings).ofScript(source, options));
   }

@@ -3,6 +3,7 @@ package dev.duroc.cli;
 import dev.duroc.builtin.template.TargetDialect;
 import dev.duroc.print.OutputFormat;
 import dev.duroc.session.translate.TranslationOptions.Language;
+import dev.duroc.translate.pig.Style;
 import java.util.Iterator;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -27,6 +28,13 @@ abstract class CompletionCandidates implements Iterable<String> {
     @Override
     Enum<?>[] values() {
       return Language.values();
+    }
+  }
+
+  static final class Styles extends CompletionCandidates {
+    @Override
+    Enum<?>[] values() {
+      return Style.values();
     }
   }
 

@@ -1,8 +1,12 @@
 package dev.duroc.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.duroc.builtin.template.TargetDialect;
 import dev.duroc.print.ResultPrinter;
+import dev.duroc.session.translate.Translation;
 import dev.duroc.session.translate.TranslationOptions;
+import dev.duroc.translate.pig.Style;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +38,14 @@ final class TranslateCommand extends BaseCommand {
   private String dialect = "duroc";
 
   @Option(
+      names = "--style",
+      paramLabel = "STYLE",
+      completionCandidates = CompletionCandidates.Styles.class,
+      description =
+          "exact, the default, is right for any rows; textbook is as a course teaches it.")
+  private @Nullable Style style;
+
+  @Option(
       names = "--store",
       paramLabel = "OUT",
       description = "Stores the rows in OUT, and does not show them.")
@@ -47,15 +59,27 @@ final class TranslateCommand extends BaseCommand {
   @Override
   int perform(Console console, ResultPrinter printer) throws IOException {
     TranslationOptions wanted =
-        new TranslationOptions(language, TargetDialect.named(dialect), store, !bare);
+        new TranslationOptions(
+            language,
+            TargetDialect.named(dialect),
+            requireNonNullElse(style, Style.EXACT),
+            store,
+            !bare);
     return inSession(
         options(console, Map.of()),
         session -> {
-          printer.print(
+          Translation translation =
               session.translate(
                   source.read(console, session),
                   wanted,
-                  warning -> printer.report(warning.toException())));
+                  warning -> printer.report(warning.toException()));
+          printer.print(translation.text());
+          if (console.terminal() && style == null && translation.guarded()) {
+            console
+                .errors()
+                .println(
+                    "For a shorter script, with only the guards that this data needs, add `--style textbook`.");
+          }
           return 0;
         });
   }

@@ -22,6 +22,7 @@ import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.InputFile;
 import dev.duroc.translate.pig.PigScript;
+import dev.duroc.translate.pig.Style;
 import dev.duroc.translate.script.SqlScriptTranslator;
 import dev.duroc.translate.sql.SqlTranslator;
 import java.io.IOException;
@@ -37,9 +38,12 @@ import java.util.function.Consumer;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
-/** Translates between SQL and Pig Latin. It samples the first rows of files, but runs nothing. */
+/**
+ * Translates between SQL and Pig Latin. It samples the first rows of files, and runs nothing but
+ * the trials of textbook style.
+ */
 public record SessionTranslator(SessionState session, Consumer<Diagnostic> warnings) {
-  public String ofScript(Source source, TranslationOptions options) {
+  public Translation ofScript(Source source, TranslationOptions options) {
     SessionPlanner planner = session.newPlannerWithoutCode();
     List<Statement> statements = read(source, planner);
     List<Span> sql =
@@ -57,10 +61,19 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
           .fix("translate its SQL and its Pig Latin separately")
           .toException();
     } else if (pig.isPresent()) {
-      return options.to() == Language.PIG
-          ? source.text()
-          : new PigScriptTranslator(planner, translator(options.dialect()), options.store())
-              .translate(statements, options.comments(), warnings);
+      if (options.style() != Style.EXACT) {
+        throw Diagnostic.error(
+                ErrorCode.INVALID_STATEMENT,
+                "a style is for translating SQL, and this is Pig Latin")
+            .fix("leave the style out")
+            .toException();
+      }
+      return new Translation(
+          options.to() == Language.PIG
+              ? source.text()
+              : new PigScriptTranslator(planner, translator(options.dialect()), options.store())
+                  .translate(statements, options.comments(), warnings),
+          false);
     } else if (options.dialect() != TargetDialect.DUROC) {
       throw Diagnostic.error(
               ErrorCode.INVALID_STATEMENT,
@@ -68,7 +81,7 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
           .fix("leave the dialect out")
           .toException();
     } else if (options.to() == Language.SQL) {
-      return source.text();
+      return new Translation(source.text(), false);
     }
     for (Statement statement : statements) {
       if (statement instanceof Statement.Command command
@@ -77,14 +90,33 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
         session.set(set);
       }
     }
-    return SqlScriptTranslator.translate(
-            sql,
-            planner.sql(),
-            session.settings().sqlTimeZone(),
-            options.store(),
-            options.comments(),
-            warnings)
-        .text();
+    PigScript script = toPig(sql, planner, options);
+    return new Translation(script.text(), script.guarded());
+  }
+
+  /** Starts again if a trial shows that types inferred from the first rows do not fit the rest. */
+  private PigScript toPig(List<Span> sql, SessionPlanner planner, TranslationOptions options) {
+    EngineTrialRunner trials =
+        options.style() == Style.TEXTBOOK ? new EngineTrialRunner(session) : null;
+    List<Diagnostic> found = new ArrayList<>();
+    try {
+      PigScript script =
+          SqlScriptTranslator.translate(
+              sql,
+              planner.sql(),
+              session.settings().sqlTimeZone(),
+              options.store(),
+              options.comments(),
+              trials,
+              found::add);
+      if (trials == null || !trials.typesChanged()) {
+        return script;
+      }
+      found.clear();
+      return toPig(sql, planner, options);
+    } finally {
+      found.forEach(warnings);
+    }
   }
 
   /**
@@ -94,7 +126,13 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
     SessionPlanner planner = session.newPlannerWithoutCode();
     List<Span> sql = Lists.transform(read(source, planner), Statement::span);
     return SqlScriptTranslator.translate(
-        sql, planner.sql(), session.settings().sqlTimeZone(), null, /* comments= */ true, warnings);
+        sql,
+        planner.sql(),
+        session.settings().sqlTimeZone(),
+        null,
+        /* comments= */ true,
+        /* textbook= */ null,
+        warnings);
   }
 
   /** Translates an alias to SQL. */
@@ -132,6 +170,7 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
             session.settings().sqlTimeZone(),
             null,
             /* comments= */ true,
+            /* textbook= */ null,
             warnings)
         .text();
   }

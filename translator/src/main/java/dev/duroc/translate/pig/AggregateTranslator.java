@@ -12,6 +12,7 @@ import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.NestedOperator;
 import dev.duroc.latin.syntax.SortKey;
 import dev.duroc.sql.function.aggregate.ListAggregate;
+import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.expression.ScriptAnnotations;
@@ -279,7 +280,8 @@ final class AggregateTranslator {
     PigExpression expression = input.expression(index);
     if (SqlTypeUtil.isDecimal(type)
         && expression.type().equals(PigType.DOUBLE)
-        && call.getAggregation().getKind() == SqlKind.SUM) {
+        && call.getAggregation().getKind() == SqlKind.SUM
+        && script.guards().needs(Guard.DECIMALS)) {
       expression = VarianceTranslator.exact(expression);
     }
     return input
@@ -339,7 +341,11 @@ final class AggregateTranslator {
             : rows.expression(result.filter());
     SortKeyTranslator order = result.order();
     if (order != null) {
-      filter = filter.and(rows.expression(requireNonNull(call.argument())).isNotNull());
+      filter =
+          filter.and(
+              rows.expression(requireNonNull(call.argument()))
+                  .guardedBy(script.guards())
+                  .isNotNull());
     }
     boolean unfiltered = filter.equals(PigExpression.literal(true));
     Expression bag = Expression.reference(rows.alias());

@@ -8,20 +8,20 @@ import org.apache.calcite.rel.type.RelDataType;
 
 /** A scan of a Pig alias that an earlier section of the script has defined. */
 final class AliasScan extends AbstractRelNode {
-  private final PigRelation rows;
+  private final Section section;
 
-  AliasScan(RelOptCluster cluster, RelDataType rowType, PigRelation rows) {
+  AliasScan(RelOptCluster cluster, RelDataType rowType, Section section) {
     super(cluster, cluster.traitSetOf(Convention.NONE));
     this.rowType = rowType;
-    this.rows = rows;
+    this.section = section;
   }
 
-  PigRelation rows() {
-    return rows;
+  Section section() {
+    return section;
   }
 
   @Override
   public RelWriter explainTerms(RelWriter writer) {
-    return super.explainTerms(writer).item("alias", rows.alias());
+    return super.explainTerms(writer).item("section", section);
   }
 }

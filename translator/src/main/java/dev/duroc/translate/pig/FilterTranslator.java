@@ -3,13 +3,13 @@ package dev.duroc.translate.pig;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
+import dev.duroc.translate.pig.expression.EmptyStrings;
+import dev.duroc.translate.pig.expression.NullAnalysis;
 import dev.duroc.translate.pig.expression.PigExpression;
-import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.plan.ColumnUsage;
-import dev.duroc.translate.pig.plan.EquiJoinCondition;
 import dev.duroc.translate.pig.plan.NodeComment;
-import dev.duroc.translate.pig.plan.PlanProperties;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.calcite.plan.RelOptUtil;
@@ -22,27 +22,39 @@ final class FilterTranslator {
   private FilterTranslator() {}
 
   static PigRelation translate(Filter filter, QueryTranslator translator) {
+    Optional<PigRelation> onGroups = SemiJoinTranslator.withFilterOnKey(filter, translator);
+    if (onGroups.isPresent()) {
+      return onGroups.get();
+    }
     PigScriptBuilder script = translator.script();
     List<RexNode> conjuncts = RelOptUtil.conjunctions(filter.getCondition());
     ImmutableBitSet read = RelOptUtil.InputFinder.bits(filter.getCondition());
+    ColumnUsage usage = translator.usage(filter);
     PigRelation input = translator.rows(filter.getInput()).ensureFlattened(script);
-    if (!canFilterBeforeForeach(input, read, translator.usage(filter))) {
+    if (!canFilterBeforeForeach(input, read, usage)) {
       input = input.ensureFields("computed", script);
     }
     NodeComment comment =
         translator.comments().ofPredicates(conjuncts).and(translator.comment(filter));
     script.addComment(comment);
-    RexTranslator expressions = input.rexTranslator(script);
-    PigExpression predicate =
-        conjuncts.stream()
-            .map(part -> expressions.translate(EquiJoinCondition.withoutIsTrue(part)))
-            .reduce(PigExpression.literal(true), PigExpression::and);
+    if (input.retain(read).hasEmptyAsNull()) {
+      script.note(EmptyStrings.NOTE);
+    }
+    PigExpression predicate = input.rexTranslator(script).condition(conjuncts);
     String alias =
         script.assign(
             comment.aliasOr(NameSuggester.filtered(conjuncts, input, script::isFree)),
             input.subject(),
             new Operator.Filter(Span.NOWHERE, Name.of(input.alias()), predicate.condition()));
-    return input.withAlias(alias).with(withoutNulls(input.columns(), filter.getCondition()));
+    SortedMap<Integer, PigRelation.Column> columns =
+        withoutNulls(input.columns(), filter.getCondition());
+    // From here on, a column that is only passed through can keep its ''.
+    columns.replaceAll(
+        (index, column) ->
+            index >= 0 && column.expression().isEmptyAsNull() && !usage.inspected().get(index)
+                ? column.with(column.expression().notNull())
+                : column);
+    return input.withAlias(alias).with(columns);
   }
 
   /** Marks as not nullable the columns whose NULLs the predicate rejects. */
@@ -51,7 +63,7 @@ final class FilterTranslator {
     SortedMap<Integer, PigRelation.Column> passed = new TreeMap<>(columns);
     passed.replaceAll(
         (index, column) ->
-            index >= 0 && PlanProperties.rejectsNull(predicate, ImmutableBitSet.of(index))
+            index >= 0 && NullAnalysis.rejectsNull(predicate, ImmutableBitSet.of(index))
                 ? column.with(column.expression().notNull())
                 : column);
     return passed;

@@ -9,8 +9,8 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
+import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.expression.PigExpression;
-import dev.duroc.translate.pig.expression.ScriptAnnotations;
 import dev.duroc.translate.pig.plan.ColumnUsage;
 import dev.duroc.translate.pig.plan.EquiJoinCondition;
 import dev.duroc.translate.pig.plan.NodeComment;
@@ -22,7 +22,6 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -44,17 +43,13 @@ final class GroupByTranslator {
       return distinct(aggregate, translator);
     }
     PigRelation input = ungrouped(translator.rows(aggregate.getInput()), script);
-    List<String> notes = new ArrayList<>();
-    SortedMap<Integer, PigRelation.Column> keys =
-        keys(aggregate, input, script.deferringNotesTo(notes));
-    boolean guarded = keyCount == 0 && !usage.mayBeEmpty();
+    SortedMap<Integer, PigRelation.Column> keys = keys(aggregate, input);
+    boolean guarded =
+        keyCount == 0
+            && !usage.mayBeEmpty()
+            && script.guards().needs(Guard.noRows("the input of an aggregate"));
     AggregateTranslator aggregates =
-        new AggregateTranslator(
-            input.withComment(NodeComment.NONE, notes),
-            aggregate.getInput().getRowType(),
-            keys,
-            !guarded,
-            script);
+        new AggregateTranslator(input, aggregate.getInput().getRowType(), keys, !guarded, script);
     for (int index : usage.used().except(ImmutableBitSet.range(keyCount))) {
       AggregateCall call = aggregate.getAggCallList().get(index - keyCount);
       aggregates.add(
@@ -110,7 +105,7 @@ final class GroupByTranslator {
             List.of(keyed(rows.alias(), Lists.transform(keys, PigRelation.Column::expression))));
     if (guarded) {
       script.note(NO_ROWS);
-      inputs.add(keyed(ScanTranslator.lines(NodeComment.NONE, script), List.of()));
+      inputs.add(keyed(SeedFile.lines(NodeComment.NONE, script), List.of()));
     }
     String alias =
         keys.isEmpty()
@@ -149,16 +144,9 @@ final class GroupByTranslator {
   }
 
   private static SortedMap<Integer, PigRelation.Column> keys(
-      Aggregate aggregate, PigRelation input, ScriptAnnotations annotations) {
+      Aggregate aggregate, PigRelation input) {
     SortedMap<Integer, PigRelation.Column> keys = new TreeMap<>();
-    for (int key : aggregate.getGroupSet()) {
-      RelDataType type = aggregate.getInput().getRowType().getFieldList().get(key).getType();
-      keys.put(
-          keys.size(),
-          input
-              .column(key)
-              .with(input.rexTranslator(annotations).asKey(input.expression(key), type)));
-    }
+    aggregate.getGroupSet().forEach(key -> keys.put(keys.size(), input.column(key)));
     return keys;
   }
 
@@ -171,19 +159,17 @@ final class GroupByTranslator {
       return SemiJoinTranslator.distinctKeys(join, translator);
     }
     PigRelation input = translator.rows(aggregate.getInput());
-    List<String> notes = new ArrayList<>();
     boolean allFields =
-        keys(aggregate, input, script.deferringNotesTo(notes)).values().stream()
-            .allMatch(PigRelation.Column::isField);
+        keys(aggregate, input).values().stream().allMatch(PigRelation.Column::isField);
     input = allFields ? input : input.ensureFlattened(script);
-    PigRelation rows = input.with(keys(aggregate, input, script.deferringNotesTo(notes)));
+    PigRelation rows = input.with(keys(aggregate, input));
     NodeComment comment = translator.comment(aggregate);
     rows =
         rows.withComment(
                 comment.alias() == null
                     ? NodeComment.NONE
                     : comment.named(NameSuggester.selected(rows)),
-                notes)
+                List.of())
             .materialize(NameSuggester.selected(rows), script);
     script.addComment(comment.alias() == null ? comment : NodeComment.NONE);
     String alias =

@@ -1,16 +1,22 @@
 package dev.duroc.translate.pig;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
+import dev.duroc.algebra.RelNodes;
 import dev.duroc.latin.syntax.Operator;
+import dev.duroc.translate.pig.expression.EmptyStrings;
 import dev.duroc.translate.pig.expression.KeyCoercion;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.plan.EquiJoinCondition;
 import dev.duroc.translate.pig.plan.NodeComment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** The two inputs of a join, under aliases that are unambiguous in Pig, and their join keys. */
 record JoinInputs(
@@ -21,10 +27,22 @@ record JoinInputs(
     List<String> keyNames) {
   /** Writes the statements of both inputs, and sets the join's comment for the next statement. */
   static JoinInputs of(Join join, QueryTranslator translator) {
+    return of(join, translator.usage(join).used(), translator);
+  }
+
+  /** Like {@link #of(Join, QueryTranslator)}, where later statements read only {@code used}. */
+  static JoinInputs of(Join join, ImmutableBitSet used, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
-    PigRelation left = translator.rows(join.getLeft()).ensureFields("computed", script);
+    int width = RelNodes.width(join.getLeft());
+    PigRelation left = side(join.getLeft(), used, translator);
     script.share(left.alias());
-    PigRelation right = translator.rows(join.getRight()).ensureFields("computed", script);
+    PigRelation right =
+        side(
+            join.getRight(),
+            join.getJoinType().projectsRight()
+                ? used.except(ImmutableBitSet.range(width)).shift(-width)
+                : ImmutableBitSet.of(),
+            translator);
     String prefix = right.alias() + "::";
     boolean needsCopy =
         left.alias().equals(right.alias())
@@ -62,7 +80,38 @@ record JoinInputs(
       inputs.rightKeys.add(PigExpression.literal(1));
       inputs.keyNames.add("constant");
     }
-    return inputs;
+    if (left.hasEmptyAsNull() || right.hasEmptyAsNull()) {
+      script.note(EmptyStrings.NOTE);
+    }
+    return new JoinInputs(
+        onlyFields(left, script),
+        onlyFields(right, script),
+        inputs.leftKeys,
+        inputs.rightKeys,
+        inputs.keyNames);
+  }
+
+  /** Materialises an input's columns. A '' in a mere key is turned into NULL by the join itself. */
+  private static PigRelation side(
+      RelNode input, ImmutableBitSet usedLater, QueryTranslator translator) {
+    PigRelation rows = translator.rows(input);
+    boolean onlyKeys =
+        !rows.pending().grouped()
+            && rows.hasEmptyAsNull()
+            && rows.columns().entrySet().stream()
+                .allMatch(
+                    column ->
+                        column.getValue().isField()
+                            || (column.getValue().expression().isEmptyAsNull()
+                                && !usedLater.get(column.getKey())));
+    return onlyKeys ? rows : rows.ensureFields("computed", translator.script());
+  }
+
+  private static PigRelation onlyFields(PigRelation rows, PigScriptBuilder script) {
+    return rows.with(
+            new TreeMap<>(
+                Maps.filterValues(rows.columns(), column -> column != null && column.isField())))
+        .ensureFields("computed", script);
   }
 
   ImmutableList<Operator.Keyed> keyed() {
@@ -79,7 +128,9 @@ record JoinInputs(
             right.rexTranslator(script).exactly().translate(key.right()),
             key.right().getType(),
             script);
-    boolean nullsMatch = key.matchesNulls() && pair.stream().allMatch(PigExpression::nullable);
+    boolean nullsMatch =
+        key.matchesNulls()
+            && pair.stream().allMatch(side -> side.guardedBy(script.guards()).nullable());
     leftKeys.addAll(
         nullsMatch ? KeyCoercion.nullSafeKeys(pair.get(0), script) : pair.subList(0, 1));
     rightKeys.addAll(

@@ -116,6 +116,18 @@ final class JoinTranslator {
     if (rows.columns().isEmpty() && !ValuesTranslator.isValues(join.getLeft())) {
       script.ignoresFields();
     }
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(rows.columns());
+    columns.putAll(scalarColumns(join, scalar, rows, translator));
+    return rows.with(columns);
+  }
+
+  /**
+   * Writes a scalar's statements, and returns its columns as a statement on {@code rows} reads
+   * them.
+   */
+  static SortedMap<Integer, PigRelation.Column> scalarColumns(
+      Join join, ScalarRelation scalar, PigRelation rows, QueryTranslator translator) {
+    PigScriptBuilder script = translator.script();
     PigRelation value = translator.rows(scalar.getInput());
     value = value.materialize(NameSuggester.selected(value), script);
     if (FieldPrefixes.has(rows.fields(), value.alias())) {
@@ -123,7 +135,7 @@ final class JoinTranslator {
     }
     script.share(value.alias());
     script.note("A relation of one row can be read like a value.");
-    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(rows.columns());
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
     Expression row = Expression.reference(value.alias());
     value
         .columns()
@@ -136,6 +148,6 @@ final class JoinTranslator {
                             FieldPrefixes.project(row, List.of(column.expression())),
                             column.expression().type(),
                             true))));
-    return rows.with(columns);
+    return columns;
   }
 }

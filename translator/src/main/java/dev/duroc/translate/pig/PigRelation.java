@@ -87,6 +87,11 @@ record PigRelation(
     return column(position).expression();
   }
 
+  /** Whether a column has yet to have the CSV loader's '' turned into NULL. */
+  boolean hasEmptyAsNull() {
+    return columns.values().stream().anyMatch(column -> column.expression().isEmptyAsNull());
+  }
+
   RexTranslator rexTranslator(ScriptAnnotations annotations) {
     return new RexTranslator(this::expression, annotations);
   }

@@ -8,8 +8,9 @@ import java.util.List;
  *
  * @param text the script, ending in a line break
  * @param parts its statements, in order
+ * @param guarded whether it has code for rows that most data does not have
  */
-public record PigScript(String text, List<Part> parts) {
+public record PigScript(String text, List<Part> parts, boolean guarded) {
   /**
    * The position of a statement in the text, excluding its comments. The end is exclusive.
    *

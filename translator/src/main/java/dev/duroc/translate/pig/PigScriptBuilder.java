@@ -2,6 +2,8 @@ package dev.duroc.translate.pig;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.duroc.catalog.Table;
@@ -11,6 +13,8 @@ import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.StringLiteral;
+import dev.duroc.translate.pig.expression.Guard;
+import dev.duroc.translate.pig.expression.Guards;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.expression.ScriptAnnotations;
 import dev.duroc.translate.pig.plan.NodeComment;
@@ -27,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,15 +74,72 @@ final class PigScriptBuilder implements ScriptAnnotations {
   private final List<String> notes = new ArrayList<>();
   private final SqlTimeZone zone;
 
-  PigScriptBuilder(SqlTimeZone zone) {
+  private final Style style;
+  private final GivenData data;
+  private final Function<Table, Optional<PlainFile>> plainFiles;
+  private final Map<Section, PigRelation> written = new HashMap<>();
+  private final Assumptions assumptions = new Assumptions();
+  private Guards guards = Guards.keeping(guard -> true);
+  private boolean guarded;
+
+  PigScriptBuilder(SqlTimeZone zone, Style style, GivenData data) {
+    this(
+        zone,
+        style,
+        data,
+        CacheBuilder.newBuilder()
+                .build(CacheLoader.from((Table table) -> PlainFile.of(table, data)))
+            ::getUnchecked);
+  }
+
+  private PigScriptBuilder(
+      SqlTimeZone zone,
+      Style style,
+      GivenData data,
+      Function<Table, Optional<PlainFile>> plainFiles) {
     this.zone = zone;
+    this.style = style;
+    this.data = data;
+    this.plainFiles = plainFiles;
+  }
+
+  /** An empty script for the same data. */
+  PigScriptBuilder another() {
+    return new PigScriptBuilder(zone, style, data, plainFiles);
+  }
+
+  Style style() {
+    return style;
+  }
+
+  GivenData data() {
+    return data;
+  }
+
+  Optional<PlainFile> plainFile(Table table) {
+    return plainFiles.apply(table);
+  }
+
+  /** The result of each section that the script has. */
+  Map<Section, PigRelation> written() {
+    return written;
+  }
+
+  Assumptions assumptions() {
+    return assumptions;
+  }
+
+  @Override
+  public Guards guards() {
+    return guards;
   }
 
   /**
    * Starts a section. The comments before the script's first query go at the top of the script,
    * unless the section has a label.
    */
-  void beginSection(@Nullable String label, UserComments comments) {
+  void beginSection(@Nullable String label, UserComments comments, Guards sectionGuards) {
+    guards = sectionGuards;
     userComments = comments;
     assigned.clear();
     quoted.clear();
@@ -121,13 +183,13 @@ final class PigScriptBuilder implements ScriptAnnotations {
     return loads.containsKey(load);
   }
 
-  /** Adds a LOAD of a table's files, unless the script has it already. */
-  String load(String preferredName, NodeComment comment, Operator load) {
+  /** Adds a statement that reads a table's files, unless the script has it already. */
+  String load(String preferredName, String table, NodeComment comment, Operator load) {
     if (loads.containsKey(load)) {
       splits();
     } else {
       addComment(comment);
-      notes.addAll(loadComments.getOrDefault(preferredName, List.of()));
+      notes.addAll(loadComments.getOrDefault(table, List.of()));
       loads.put(load, assign(preferredName, PigRelation.ROW, load));
     }
     String alias = requireNonNull(loads.get(load));
@@ -213,6 +275,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
 
   /** Ends a section and returns the alias of its result. */
   String endSection(String alias, String preferredName) {
+    guarded |= guards.written().stream().anyMatch(guard -> !guard.equals(Guard.QUOTES));
     Paragraph last = body.get(body.size() - 1);
     if (last.comments().isEmpty()
         && last.statement() instanceof Statement.Assign assign
@@ -255,6 +318,18 @@ final class PigScriptBuilder implements ScriptAnnotations {
       @Override
       public void note(String difference) {
         later.add(difference);
+      }
+
+      @Override
+      public void caveat(String difference) {
+        if (style == Style.EXACT) {
+          note(difference);
+        }
+      }
+
+      @Override
+      public Guards guards() {
+        return guards;
       }
 
       @Override
@@ -309,6 +384,13 @@ final class PigScriptBuilder implements ScriptAnnotations {
   }
 
   @Override
+  public void caveat(String difference) {
+    if (style == Style.EXACT) {
+      note(difference);
+    }
+  }
+
+  @Override
   public void define(String name, FunctionSpec function) {
     defineFunction(name, function);
   }
@@ -353,6 +435,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
     Consumer<String> comment =
         line -> text.append(comments ? StatementPrinter.comment(line) + "\n" : "");
     title.forEach(comment);
+    assumptions.sentence().ifPresent(comment);
     for (Paragraph paragraph : Iterables.concat(preamble.values(), body)) {
       boolean inBody = parts.size() >= preamble.size();
       boolean opensSection = !paragraph.heading().isEmpty() || parts.size() == preamble.size();
@@ -368,6 +451,6 @@ final class PigScriptBuilder implements ScriptAnnotations {
       parts.add(new PigScript.Part(start, text.length(), List.copyOf(paragraph.sql())));
       text.append('\n');
     }
-    return new PigScript(text.toString(), parts);
+    return new PigScript(text.toString(), parts, guarded);
   }
 }

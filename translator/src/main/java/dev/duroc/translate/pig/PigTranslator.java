@@ -15,10 +15,12 @@ import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.StringLiteral;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.PlannedQuery;
+import dev.duroc.translate.pig.expression.Guards;
 import dev.duroc.value.SqlTimeZone;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * never clash.
  *
  * <pre>{@code
- * PigTranslator translator = new PigTranslator(SqlTimeZone.UTC);
+ * PigTranslator translator = PigTranslator.exact(SqlTimeZone.UTC, data);
  * translator.table("CREATE VIEW heavy", heavyPigs, "heavy", heavyPigs.columnNames());
  * translator.dump(translator.query("Question 1", names, "answer"));
  * String script = translator.finish(true).text();
@@ -47,25 +49,24 @@ public final class PigTranslator {
   private final Map<String, Supplier<RelNode>> tables =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  /** Starts a script for a session in this time zone. */
-  public PigTranslator(SqlTimeZone zone) {
-    script = new PigScriptBuilder(zone);
+  private final @Nullable GuardSelector selector;
+
+  private PigTranslator(PigScriptBuilder script, @Nullable GuardSelector selector) {
+    this.script = script;
+    this.selector = selector;
   }
 
-  /**
-   * Translates one query into a script with comments.
-   *
-   * @param store where the script stores its rows, tab-separated; null to DUMP them
-   */
-  public static String translate(PlannedQuery query, @Nullable String store) {
-    PigTranslator translator = new PigTranslator(SqlTimeZone.UTC);
-    String result = translator.query(null, query, "result");
-    if (store == null) {
-      translator.dump(result);
-    } else {
-      translator.store(result, store, null);
-    }
-    return translator.finish(true).text();
+  /** Starts an exact script for a session in this time zone. */
+  public static PigTranslator exact(SqlTimeZone zone, GivenData data) {
+    return new PigTranslator(new PigScriptBuilder(zone, Style.EXACT, data), null);
+  }
+
+  /** Starts a textbook script, whose guards are chosen by trials on the data. */
+  public static PigTranslator textbook(
+      SqlTimeZone zone, GivenData data, TrialRunner runner, Consumer<Diagnostic> warnings) {
+    return new PigTranslator(
+        new PigScriptBuilder(zone, Style.TEXTBOOK, data),
+        new GuardSelector(data, runner, warnings));
   }
 
   /**
@@ -75,7 +76,7 @@ public final class PigTranslator {
    * @param name the preferred alias; it is changed if it is taken or is not valid in Pig
    */
   public String query(@Nullable String label, PlannedQuery query, String name) {
-    return section(label, query, name, null).alias();
+    return write(label, new Section(query, name, null)).alias();
   }
 
   /**
@@ -84,14 +85,15 @@ public final class PigTranslator {
    */
   public String table(
       @Nullable String label, PlannedQuery query, String name, List<String> columns) {
-    PigRelation rows = section(label, query, name, columns);
+    Section section = new Section(query, name, columns);
+    PigRelation rows = write(label, section);
     RelOptCluster cluster = query.plan().getCluster();
     RelDataType rowType =
         cluster
             .getTypeFactory()
             .createStructType(RelOptUtil.getFieldTypeList(query.plan().getRowType()), columns);
     tables.remove(name);
-    tables.put(name, () -> new AliasScan(cluster, rowType, rows));
+    tables.put(name, () -> new AliasScan(cluster, rowType, section));
     return rows.alias();
   }
 
@@ -133,6 +135,13 @@ public final class PigTranslator {
     script.commentOnLoad(table, comment);
   }
 
+  /** Says above its LOAD what is assumed of a table, which a textbook script says at its top. */
+  public void assumeOnLoad(String table, String comment) {
+    if (script.style() == Style.EXACT) {
+      script.commentOnLoad(table, comment);
+    }
+  }
+
   /** Puts comments above the next section. */
   public void addHeading(List<String> lines) {
     script.addHeading(lines);
@@ -145,11 +154,16 @@ public final class PigTranslator {
     return finished;
   }
 
-  private PigRelation section(
-      @Nullable String label, PlannedQuery query, String name, @Nullable List<String> columns) {
+  private PigRelation write(@Nullable String label, Section section) {
+    PlannedQuery query = section.query();
     try {
-      script.beginSection(label, new UserComments(query.text()));
-      return new QueryTranslator(query, columns != null, script).run(name, columns);
+      GuardSelector.Selection selection =
+          selector == null
+              ? GuardSelector.Selection.ALL
+              : selector.select(section, guards -> alone(section, guards));
+      section.use(selection);
+      selection.assumed().forEach(script.assumptions()::add);
+      return section.write(label, script, selection.guards().get());
     } catch (DurocException e) {
       throw e.orAt(query.text());
     } catch (StackOverflowError e) {
@@ -158,6 +172,14 @@ public final class PigTranslator {
           .at(query.text())
           .toException();
     }
+  }
+
+  /** A script of one section, without comments, that ends in DUMP. */
+  private String alone(Section section, Guards guards) {
+    PigScriptBuilder trial = script.another();
+    trial.add(
+        new Statement.Dump(Span.NOWHERE, Name.of(section.write(null, trial, guards).alias())));
+    return trial.print(/* comments= */ false).text();
   }
 
   private static void requireParses(String script) {

@@ -55,6 +55,7 @@ final class ProjectTranslator {
   /** Whether a column is a field or a scalar, and so cheap enough to repeat wherever it is used. */
   static boolean isCheap(PigRelation.Column column) {
     return column.isField()
+        || column.expression().isEmptyAsNull()
         || column.expression().expression() instanceof Expression.Projection
         || column.expression().constant() != null;
   }

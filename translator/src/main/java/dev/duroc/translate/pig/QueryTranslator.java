@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import com.google.common.graph.Traverser;
 import dev.duroc.algebra.FileScan;
+import dev.duroc.algebra.PlanWalker;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.algebra.RexTrees;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
@@ -12,12 +15,15 @@ import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sqlparser.tree.ClauseSpans;
+import dev.duroc.translate.pig.expression.FieldNames;
+import dev.duroc.translate.pig.expression.Guards;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.plan.ColumnUsage;
 import dev.duroc.translate.pig.plan.NodeComment;
 import dev.duroc.translate.pig.plan.NodeComments;
 import dev.duroc.translate.pig.plan.PigReadyPlan;
 import dev.duroc.translate.pig.plan.PigWindow;
+import dev.duroc.translate.pig.plan.ScalarRelation;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,15 +58,26 @@ final class QueryTranslator {
   private final PigReadyPlan readyPlan;
   private final Map<RelNode, PigRelation> translated = new HashMap<>();
 
-  /** If {@code readAgain} is set, later queries may compute with the result. */
-  QueryTranslator(PlannedQuery query, boolean readAgain, PigScriptBuilder script) {
+  private final Map<Section, PigRelation> views;
+
+  /**
+   * Creates a translator for a query that reads the results of the sections in {@code views}. If
+   * {@code readAgain} is set, later queries may compute with its own result.
+   */
+  QueryTranslator(
+      PlannedQuery query,
+      boolean readAgain,
+      Map<Section, PigRelation> views,
+      PigScriptBuilder script) {
+    this.views = views;
     this.query = query;
     this.script = script;
     query.tables().values().stream()
         .min(Comparator.comparing(Table::name))
         .ifPresent(script::setLatestTable);
     this.readyPlan =
-        PigReadyPlan.of(query, ColumnUsage.ofResult(query.plan().getRowType(), readAgain));
+        PigReadyPlan.of(
+            query, ColumnUsage.ofResult(query.plan().getRowType(), readAgain), script.guards());
   }
 
   /**
@@ -121,6 +138,7 @@ final class QueryTranslator {
       } catch (DurocException e) {
         throw e.orAt(comment(node).span());
       }
+      findOwnNulls(node, rows);
       if (isShared(node)) {
         rows = shared(rows);
         script.share(rows.alias());
@@ -129,6 +147,22 @@ final class QueryTranslator {
       translated.put(node, rows);
     }
     return rows;
+  }
+
+  /** Whether the query itself asks if some string is NULL. */
+  boolean testsStringForNull() {
+    return PlanWalker.nodes(query.plan()).stream()
+        .anyMatch(
+            node ->
+                !RexTrees.find(
+                        node,
+                        part ->
+                            part instanceof RexCall call
+                                && call.getOperator()
+                                    .getName()
+                                    .matches("IS (NOT )?(NULL|DISTINCT FROM)|COALESCE")
+                                && SqlTypeUtil.isCharacter(call.getOperands().get(0).getType()))
+                    .isEmpty());
   }
 
   PigScriptBuilder script() {
@@ -151,8 +185,28 @@ final class QueryTranslator {
     return readyPlan.comments();
   }
 
+  /** Finds the columns in which the query itself makes NULLs, or passes on those that it made. */
+  private void findOwnNulls(RelNode node, PigRelation rows) {
+    Guards guards = script.guards();
+    rows.columns()
+        .forEach(
+            (index, column) -> {
+              List<String> read = FieldNames.in(column.expression().expression());
+              boolean made =
+                  node instanceof Join join && !(join.getRight() instanceof ScalarRelation)
+                      ? index < RelNodes.width(join.getLeft())
+                          ? join.getJoinType().generatesNullsOnLeft()
+                          : join.getJoinType().generatesNullsOnRight()
+                      : node instanceof PigWindow && index >= RelNodes.width(node.getInput(0));
+              if (column.expression().nullable()
+                  && (made || read.isEmpty() || read.stream().anyMatch(guards::hasOwnNulls))) {
+                guards.addOwnNulls(column.name());
+              }
+            });
+  }
+
   /**
-   * Materialises the columns so that several consumers do not evaluate them again. Constants stay
+   * * Materialises the columns so that several consumers do not evaluate them again. Constants stay
    * inline.
    */
   private PigRelation shared(PigRelation rows) {
@@ -170,7 +224,8 @@ final class QueryTranslator {
   private PigRelation translate(RelNode node) {
     if (node instanceof AliasScan named) {
       script.splits();
-      return named.rows().withSubject(named.rows().alias());
+      PigRelation rows = requireNonNull(views.get(named.section()));
+      return rows.withSubject(rows.alias());
     } else if (node instanceof FileScan scan && query.tables().containsKey(scan)) {
       return ScanTranslator.translate(requireNonNull(query.tables().get(scan)), scan, this);
     } else if (node instanceof Values

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.builtin.type.PigType;
+import dev.duroc.catalog.ColumnType;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
@@ -16,17 +17,23 @@ import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.PigKeywords;
 import dev.duroc.latin.syntax.StringLiteral;
 import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.translate.pig.expression.EmptyStrings;
+import dev.duroc.translate.pig.expression.Guard;
+import dev.duroc.translate.pig.expression.Guards;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.plan.ColumnUsage;
 import dev.duroc.translate.pig.plan.NodeComment;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -58,6 +65,12 @@ final class ScanTranslator {
               || (field.getType().getSqlTypeName() == SqlTypeName.TIME
                   && !usage.inspected().get(index));
       PigType type = passThrough ? PigType.CHARARRAY : RexTranslator.pigType(field.getType());
+      if (type.equals(PigType.BIGDECIMAL) && !script.guards().keeps(Guard.DECIMALS)) {
+        type = plainNumber(table, table.columns().get(index));
+        if (type.equals(PigType.DOUBLE) && usage.inspected().get(index)) {
+          script.guards().assume(Guard.DECIMALS);
+        }
+      }
       String name =
           fieldName(
               table,
@@ -81,55 +94,91 @@ final class ScanTranslator {
       declared.computeIfAbsent(
           position, unused -> FieldDeclaration.of(names.field("undeclared"), null));
     }
+    PlainFile plain = plainFile(table, format, declared.values(), script).orElse(null);
     Operator load =
         new Operator.Load(
             Span.NOWHERE,
             StringLiteral.of(table.path()),
-            loader(format, script),
+            plain != null
+                ? FunctionSpec.of("PigStorage", String.valueOf(format.dialect().delimiter()))
+                : csvLoader(format, script),
             ImmutableList.copyOf(declared.values()));
     List<String> fields =
         declared.values().stream().map(field -> requireNonNull(field.name())).toList();
     NodeComment comment =
         renamings.stream().map(NodeComment::of).reduce(translator.comment(scan), NodeComment::and);
     script.setLatestTable(table);
+    if (script.style() == Style.TEXTBOOK && script.data().isAssumed(table.path())) {
+      script.assumptions().addFile(table.path());
+    }
+    PlainFile.HeaderCell header = plain == null ? null : plain.header();
+    String alias =
+        script.load(table.name() + (header == null ? "" : "_file"), table.name(), comment, load);
+    if (header != null) {
+      Expression isRow =
+          Expression.binary(
+              Expression.reference(fields.get(header.position())),
+              Expression.Op.NOT_EQUAL,
+              Expression.literal(header.text()));
+      if (!script.hasLoad(new Operator.Filter(Span.NOWHERE, Name.of(alias), isRow))) {
+        script.note("PigStorage reads the header as a row, so drop it.");
+      }
+      alias =
+          script.load(
+              table.name(),
+              "",
+              NodeComment.NONE,
+              new Operator.Filter(Span.NOWHERE, Name.of(alias), isRow));
+    }
     String subject = PigNameAllocator.sanitized(table.name()).toLowerCase(Locale.ROOT);
-    PigRelation loaded =
-        new PigRelation(
-            script.load(table.name(), comment, load),
-            fields,
-            columns,
-            subject,
-            PigRelation.Pending.NONE);
-    if (table.sample().blankLines()) {
-      loaded = withoutBlankLines(loaded, table, format, declared, scan.location().span(), script);
+    PigRelation loaded = new PigRelation(alias, fields, columns, subject, PigRelation.Pending.NONE);
+    if (table.sample().blankLines() && header == null) {
+      loaded =
+          withoutBlankLines(loaded, table, plain == null, declared, scan.location().span(), script);
     }
-    return format.dialect().quoted() ? withEmptyAsNull(loaded, usage) : loaded;
+    return plain == null ? withEmptyAsNull(loaded, usage, translator) : loaded;
   }
 
-  /**
-   * Loads a relation that has at least one row even if the tables are empty: the lines of a table's
-   * file if it has a header, else of the file that declares the table, else of all files.
-   */
-  static String lines(NodeComment comment, PigScriptBuilder script) {
-    String path = script.latestTable().map(ScanTranslator::nonEmptyFile).orElse("*.*");
-    script.addComment(comment);
-    Operator load =
-        new Operator.Load(
-            Span.NOWHERE,
-            StringLiteral.of(path),
-            FunctionSpec.of("TextLoader"),
-            ImmutableList.of(FieldDeclaration.of("line", PigType.CHARARRAY)));
-    if (script.hasLoad(load)) {
-      script.ignoresFields();
+  /** How PigStorage is to read a table, or empty if the script needs the CSV loader. */
+  private static Optional<PlainFile> plainFile(
+      Table table,
+      FileFormat.Table format,
+      Collection<FieldDeclaration> fields,
+      PigScriptBuilder script) {
+    if (!format.dialect().quoted()) {
+      return Optional.of(new PlainFile(null));
     }
-    return script.load("file_lines", NodeComment.NONE, load);
+    // The text of a header becomes NULL in a field of any other type, but fails the job in this
+    // one.
+    boolean failsOnHeader =
+        format.header()
+            && fields.stream().anyMatch(field -> PigType.BIGDECIMAL.equals(field.type()));
+    return script.style() == Style.EXACT || failsOnHeader
+        ? Optional.empty()
+        : script.plainFile(table).filter(unused -> !script.guards().needs(Guard.QUOTES));
   }
 
-  private static String nonEmptyFile(Table table) {
-    boolean header = table.format() instanceof FileFormat.Table format && format.header();
-    return !header && table.columns().get(0).span().source().name().endsWith("schema.sql")
-        ? "schema.sql"
-        : table.path();
+  /** The type that a course would give a DECIMAL. One with no declared scale goes by its values. */
+  private static PigType plainNumber(Table table, Table.Column column) {
+    List<String> values =
+        table.sample().examples(column.position()).stream()
+            .filter(value -> !value.isBlank())
+            .toList();
+    int precision = column.type().precision();
+    boolean key =
+        Stream.concat(
+                table.keys().primary().stream(),
+                table.keys().foreign().stream().flatMap(foreign -> foreign.columns().stream()))
+            .anyMatch(column.name()::equalsIgnoreCase);
+    boolean whole =
+        precision != ColumnType.UNLIMITED
+            ? column.type().scale() == 0
+            : values.isEmpty() ? key : values.stream().allMatch(value -> value.matches("-?\\d+"));
+    boolean wide =
+        values.isEmpty()
+            ? precision > 9 && precision < 19
+            : values.stream().anyMatch(value -> value.length() > 9);
+    return !whole ? PigType.DOUBLE : wide ? PigType.LONG : PigType.INT;
   }
 
   private static String fieldName(
@@ -143,11 +192,8 @@ final class ScanTranslator {
     return name;
   }
 
-  private static FunctionSpec loader(FileFormat.Table format, PigScriptBuilder script) {
+  private static FunctionSpec csvLoader(FileFormat.Table format, PigScriptBuilder script) {
     String delimiter = String.valueOf(format.dialect().delimiter());
-    if (!format.dialect().quoted()) {
-      return FunctionSpec.of("PigStorage", delimiter);
-    }
     String name =
         switch (delimiter) {
               case "," -> "Csv";
@@ -173,7 +219,7 @@ final class ScanTranslator {
   private static PigRelation withoutBlankLines(
       PigRelation loaded,
       Table table,
-      FileFormat.Table format,
+      boolean csvLoader,
       Map<Integer, FieldDeclaration> declared,
       Span reference,
       PigScriptBuilder script) {
@@ -181,7 +227,7 @@ final class ScanTranslator {
         table.columns().stream()
             .filter(
                 column ->
-                    (column.type().name() == SqlTypeName.VARCHAR && format.dialect().quoted())
+                    (column.type().name() == SqlTypeName.VARCHAR && csvLoader)
                         ? column.position() > 0
                         : !column.nullable())
             .findFirst()
@@ -210,26 +256,27 @@ final class ScanTranslator {
    * Converts empty strings to NULL. Columns that are only passed through are left alone, since Pig
    * writes '' and NULL identically.
    */
-  private static PigRelation withEmptyAsNull(PigRelation loaded, ColumnUsage usage) {
+  private static PigRelation withEmptyAsNull(
+      PigRelation loaded, ColumnUsage usage, QueryTranslator translator) {
+    Guards guards = translator.script().guards();
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(loaded.columns());
-    for (int index : usage.inspected()) {
-      PigExpression text = loaded.expression(index);
-      if (text.type().equals(PigType.CHARARRAY) && text.nullable()) {
-        PigExpression cleaned =
-            PigExpression.choice(
-                text.compare(Expression.Op.EQUAL, PigExpression.literal("")),
-                PigExpression.nullOf(text.type()),
-                text);
-        columns.put(index, loaded.column(index).with(cleaned));
-      }
-    }
-    if (columns.equals(loaded.columns())) {
-      return loaded;
-    }
-    return loaded
-        .with(columns)
-        .withComment(
-            NodeComment.NONE.named("clean_" + loaded.subject()),
-            List.of("The loader reads a missing string as '', where SQL has NULL."));
+    columns.replaceAll(
+        (index, column) -> {
+          PigExpression text = column.expression();
+          if (!text.type().equals(PigType.CHARARRAY) || !text.nullable()) {
+            return column;
+          }
+          if (!usage.inspected().get(index)) {
+            return column.with(text.notNull());
+          }
+          return translator.testsStringForNull()
+                  || guards.needs(new Guard(Guard.Kind.EMPTY_FIELDS, column.name()))
+              ? column.with(text.withEmptyAsNull())
+              : column;
+        });
+    PigRelation rows = loaded.with(columns);
+    return rows.hasEmptyAsNull()
+        ? rows.withComment(NodeComment.NONE, List.of(EmptyStrings.NOTE))
+        : rows;
   }
 }

@@ -1,5 +1,7 @@
 package dev.duroc.translate.pig;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
@@ -9,13 +11,22 @@ import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.translate.pig.expression.KeyCoercion;
 import dev.duroc.translate.pig.expression.PigExpression;
+import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.plan.EquiJoinCondition;
 import dev.duroc.translate.pig.plan.NodeComment;
+import dev.duroc.translate.pig.plan.PlanProperties;
+import dev.duroc.translate.pig.plan.ScalarRelation;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Translates semi, anti and mark joins (IN, EXISTS, INTERSECT and EXCEPT) by COGROUPing both inputs
@@ -27,16 +38,77 @@ final class SemiJoinTranslator {
   static PigRelation translate(Join join, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
     JoinInputs inputs = JoinInputs.of(join, translator);
-    PigRelation left = inputs.left();
-    if (join.getJoinType() == JoinRelType.LEFT_MARK) {
-      return markJoin(join, inputs, translator);
+    return join.getJoinType() == JoinRelType.LEFT_MARK
+        ? markJoin(join, inputs, translator)
+        : leftRows(join, inputs, filterGroups(join, inputs, false, script));
+  }
+
+  /**
+   * Translates an anti join together with a filter that reads only its key and a scalar, as NOT IN
+   * has. One FILTER of the groups then does both.
+   */
+  static Optional<PigRelation> withFilterOnKey(Filter filter, QueryTranslator translator) {
+    RelNode input = filter.getInput();
+    RelNode below =
+        input instanceof Join scalarJoin && scalarJoin.getRight() instanceof ScalarRelation
+            ? scalarJoin.getLeft()
+            : input;
+    if (!(below instanceof Join join)
+        || join.getJoinType() != JoinRelType.ANTI
+        || translator.isShared(input)
+        || translator.isShared(join)
+        || translator.usage(filter).used().length() > RelNodes.width(join)) {
+      return Optional.empty();
     }
+    List<EquiJoinCondition.Key> keys = EquiJoinCondition.of(join).keys();
+    ImmutableBitSet read =
+        RelOptUtil.InputFinder.bits(filter.getCondition())
+            .intersect(ImmutableBitSet.range(RelNodes.width(join)));
+    List<RexNode> conjuncts = RelOptUtil.conjunctions(filter.getCondition());
+    if (keys.size() != 1
+        || keys.get(0).matchesNulls()
+        || !PlanProperties.columnsAmong(List.of(keys.get(0).left())).contains(read)
+        || !translator
+            .comments()
+            .ofPredicates(conjuncts)
+            .quotes()
+            .equals(translator.comment(join).quotes())) {
+      return Optional.empty();
+    }
+    PigScriptBuilder script = translator.script();
+    PigRelation left = translator.rows(join.getLeft());
+    SortedMap<Integer, PigRelation.Column> scalars = new TreeMap<>();
+    if (input instanceof Join scalarJoin
+        && scalarJoin.getRight() instanceof ScalarRelation scalar) {
+      script.share(left.alias());
+      scalars.putAll(JoinTranslator.scalarColumns(scalarJoin, scalar, left, translator));
+    }
+    JoinInputs inputs = JoinInputs.of(join, translator.usage(filter).used(), translator);
+    String groups = cogroup(join, inputs, script);
+    PigExpression key =
+        PigExpression.of(Expression.reference("group"), inputs.leftKeys().get(0).type(), true);
+    script.addComment(translator.comment(filter));
+    PigExpression condition =
+        new RexTranslator(
+                column -> read.get(column) ? key : requireNonNull(scalars.get(column)).expression(),
+                script)
+            .condition(conjuncts);
+    return Optional.of(
+        leftRows(
+            join,
+            inputs,
+            keep(join, inputs, groups, isEmpty(inputs.right()).and(condition), script)));
+  }
+
+  /** The left input's rows, which are still in the bags of {@code groups}. */
+  private static PigRelation leftRows(Join join, JoinInputs inputs, String groups) {
+    PigRelation left = inputs.left();
     String rows =
         PigNameAllocator.plural(left.subject())
             + (join.getJoinType() == JoinRelType.SEMI ? "_with_" : "_without_")
             + rightName(inputs);
     return new PigRelation(
-        filterGroups(join, inputs, false, script),
+        groups,
         left.fields(),
         left.columns(),
         left.subject(),
@@ -101,17 +173,23 @@ final class SemiJoinTranslator {
   private static String filterGroups(
       Join join, JoinInputs inputs, boolean testsLeft, PigScriptBuilder script) {
     boolean semi = join.getJoinType() == JoinRelType.SEMI;
-    script.explain(
-        "Group both sides by the key, and keep the groups where the second has "
-            + (semi ? "rows." : "no rows."));
-    String groups = cogroup(inputs, script);
+    String groups = cogroup(join, inputs, script);
     PigExpression predicate =
         semi
             ? (testsLeft ? isEmpty(inputs.left()).not() : PigExpression.literal(true))
                 .and(isEmpty(inputs.right()).not())
             : isEmpty(inputs.right());
+    return keep(join, inputs, groups, predicate, script);
+  }
+
+  private static String keep(
+      Join join,
+      JoinInputs inputs,
+      String groups,
+      PigExpression predicate,
+      PigScriptBuilder script) {
     return script.assign(
-        semi ? "matched" : "unmatched",
+        join.getJoinType() == JoinRelType.SEMI ? "matched" : "unmatched",
         inputs.left().subject(),
         new Operator.Filter(Span.NOWHERE, Name.of(groups), predicate.condition()));
   }
@@ -119,9 +197,7 @@ final class SemiJoinTranslator {
   private static PigRelation markJoin(Join join, JoinInputs inputs, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
     PigRelation left = inputs.left();
-    script.explain(
-        "Group both sides by the key, and note beside each row whether the second has any.");
-    String groups = cogroup(inputs, script);
+    String groups = cogroup(join, inputs, script);
     int position = RelNodes.width(join.getLeft());
     String mark =
         FieldPrefixes.allocatorAvoiding(left.fields())
@@ -151,7 +227,14 @@ final class SemiJoinTranslator {
         script);
   }
 
-  private static String cogroup(JoinInputs inputs, PigScriptBuilder script) {
+  private static String cogroup(Join join, JoinInputs inputs, PigScriptBuilder script) {
+    script.explain(
+        "Group both sides by the key, and "
+            + switch (join.getJoinType()) {
+              case SEMI -> "keep the groups where the second has rows.";
+              case ANTI -> "keep the groups where the second has no rows.";
+              default -> "note beside each row whether the second has any.";
+            });
     return script.assign(
         "by_" + NameSuggester.keys(inputs.keyNames()),
         inputs.left().subject(),

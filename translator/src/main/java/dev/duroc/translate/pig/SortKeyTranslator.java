@@ -3,6 +3,7 @@ package dev.duroc.translate.pig;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.SortKey;
+import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.plan.NodeComment;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,7 +29,8 @@ final class SortKeyTranslator {
     for (RelFieldCollation key : order) {
       if (rows.expression(key.getFieldIndex()).nullable()
           && key.direction.isDescending()
-              == (key.nullDirection == RelFieldCollation.NullDirection.FIRST)) {
+              == (key.nullDirection == RelFieldCollation.NullDirection.FIRST)
+          && script.guards().needs(Guard.nulls(rows.column(key.getFieldIndex()).name()))) {
         flagged.add(key.getFieldIndex());
       }
     }

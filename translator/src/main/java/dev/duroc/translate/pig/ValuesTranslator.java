@@ -46,7 +46,7 @@ final class ValuesTranslator {
     ColumnUsage usage = translator.usage(node);
     List<List<RexNode>> rows = rowsOf(node);
     String lines =
-        ScanTranslator.lines(
+        SeedFile.lines(
             NodeComment.of(
                 "Every relation in Pig starts from a file. Any line of one will do as a row to build on."),
             script);

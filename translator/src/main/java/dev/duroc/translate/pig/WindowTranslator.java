@@ -60,7 +60,7 @@ final class WindowTranslator {
         .except(ImmutableBitSet.range(width))
         .forEach(index -> calls.put(index, node.calls().get(index - width)));
     PigRelation rows =
-        withNormalizedKeys(GroupByTranslator.ungrouped(translator.rows(node.getInput()), script));
+        withComparableRanks(GroupByTranslator.ungrouped(translator.rows(node.getInput()), script));
     this.order = new SortKeyTranslator(window.order(), rows, script);
     this.input = order.addFlags(rows);
   }
@@ -80,9 +80,11 @@ final class WindowTranslator {
     return ranksOnly ? windows.ranked() : windows.grouped();
   }
 
-  /** Normalises the key columns, so that equal values are equal keys in Pig. */
-  private PigRelation withNormalizedKeys(PigRelation rows) {
-    List<Integer> keys = new ArrayList<>(window.partition());
+  /**
+   * Normalises the sort keys in which {@code Over} looks for ties, since it tells 1.5 from 1.50.
+   */
+  private PigRelation withComparableRanks(PigRelation rows) {
+    List<Integer> keys = new ArrayList<>();
     if (calls.values().stream()
         .anyMatch(call -> call.kind() == SqlKind.RANK || call.kind() == SqlKind.DENSE_RANK)) {
       keys.addAll(RelCollations.ordinals(window.order()));

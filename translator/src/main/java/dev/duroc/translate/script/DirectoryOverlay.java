@@ -13,6 +13,7 @@ import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.Quoting;
+import dev.duroc.translate.pig.GivenData;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,15 +30,19 @@ import java.util.Set;
  * A view of a data directory with additional tables declared. A table that has no file gets a
  * virtual CSV file that contains only its header.
  */
-final class DirectoryOverlay implements DataDirectory {
+final class DirectoryOverlay implements DataDirectory, GivenData {
   private final Catalog real;
   private final Map<String, byte[]> files = new HashMap<>();
   private final Set<String> locations = new HashSet<>();
   private SchemaFile schema;
   private long changes;
 
-  DirectoryOverlay(Catalog real) {
+  private final boolean headers;
+
+  /** Creates an overlay whose virtual files have a header if {@code headers} is set. */
+  DirectoryOverlay(Catalog real, boolean headers) {
     this.real = real;
+    this.headers = headers;
     this.schema = real.schema();
   }
 
@@ -72,7 +77,7 @@ final class DirectoryOverlay implements DataDirectory {
         table.columns().stream()
             .map(column -> Quoting.csvField(column.name()))
             .collect(joining(",", "", "\n"));
-    files.put(name + ".csv", header.getBytes(UTF_8));
+    files.put(name + ".csv", (headers ? header : "").getBytes(UTF_8));
     return Optional.of(name + ".csv");
   }
 
@@ -82,6 +87,21 @@ final class DirectoryOverlay implements DataDirectory {
     } catch (DurocException missing) {
       return false;
     }
+  }
+
+  @Override
+  public DataDirectory directory() {
+    return this;
+  }
+
+  @Override
+  public boolean isAssumed(String path) {
+    return files.containsKey(path) || locations.contains(path);
+  }
+
+  @Override
+  public Map<String, byte[]> unwrittenFiles() {
+    return files;
   }
 
   @Override

@@ -121,7 +121,7 @@ final class MissingTableInference {
         .declare(name, "CREATE TABLE " + Quoting.identifier(name) + body)
         .ifPresent(
             path ->
-                translator.commentOnLoad(
+                translator.assumeOnLoad(
                     name,
                     "Assumed, since there is no table "
                         + name

@@ -24,6 +24,7 @@ import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.translate.pig.PigScript;
 import dev.duroc.translate.pig.PigTranslator;
+import dev.duroc.translate.pig.TrialRunner;
 import dev.duroc.value.SqlTimeZone;
 import java.util.HashSet;
 import java.util.List;
@@ -61,12 +62,20 @@ public final class SqlScriptTranslator {
   private int sections;
   private int queries;
 
-  private SqlScriptTranslator(List<Span> texts, SqlPlanner tables, SqlTimeZone zone) {
-    translator = new PigTranslator(zone);
+  private SqlScriptTranslator(
+      List<Span> texts,
+      SqlPlanner tables,
+      SqlTimeZone zone,
+      @Nullable TrialRunner textbook,
+      Consumer<Diagnostic> warnings) {
     this.statements = CommentedStatement.of(texts);
 
     Namespace real = tables.namespace();
-    overlay = new DirectoryOverlay(real.persistent());
+    overlay = new DirectoryOverlay(real.persistent(), /* headers= */ textbook == null);
+    translator =
+        textbook == null
+            ? PigTranslator.exact(zone, overlay)
+            : PigTranslator.textbook(zone, overlay, textbook, warnings);
     sql =
         new SqlPlanner(
             new Namespace(
@@ -78,6 +87,7 @@ public final class SqlScriptTranslator {
    * Translates statements that all come from one source.
    *
    * @param store where the script stores the rows of its queries; null to DUMP them
+   * @param textbook runs the trials of a script in textbook style; null for an exact script
    */
   public static PigScript translate(
       List<Span> texts,
@@ -85,8 +95,9 @@ public final class SqlScriptTranslator {
       SqlTimeZone zone,
       @Nullable String store,
       boolean comments,
+      @Nullable TrialRunner textbook,
       Consumer<Diagnostic> warnings) {
-    SqlScriptTranslator file = new SqlScriptTranslator(texts, tables, zone);
+    SqlScriptTranslator file = new SqlScriptTranslator(texts, tables, zone, textbook, warnings);
     MissingTableInference inference =
         new MissingTableInference(file.sql, file.overlay, file.translator, comments, warnings);
     inference.declareMissingTables(file.statements);
@@ -311,7 +322,7 @@ public final class SqlScriptTranslator {
     assumedPaths.forEach(
         (name, path) -> {
           if (explained.add(name)) {
-            translator.commentOnLoad(
+            translator.assumeOnLoad(
                 name,
                 "Assumed, since "
                     + name

@@ -42,7 +42,9 @@ final class ConditionalTranslator {
     if (!value.nullable() || value.isNullLiteral()) {
       return value.nullable() ? fallback : value;
     }
-    return PigExpression.choice(value.isNull(), fallback, value.notNull());
+    return value.isEmptyAsNull() && "".equals(fallback.constant())
+        ? value.notNull()
+        : PigExpression.choice(value.isNull(), fallback, value.notNull());
   }
 
   private static PigExpression nullIf(List<PigExpression> operands) {
@@ -61,6 +63,7 @@ final class ConditionalTranslator {
   private static PigExpression greatestOrLeast(
       Expression.Op losesTo, RexCall call, RexTranslator expressions) {
     return NumericCoercion.toCommonType(expressions.operands(call)).stream()
+        .map(expressions::guarded)
         .reduce(
             (best, next) -> {
               PigExpression wins =
@@ -103,7 +106,10 @@ final class ConditionalTranslator {
       List<PigExpression> results,
       PigExpression otherwise,
       RexTranslator expressions) {
-    List<PigExpression> plain = predicates.stream().map(expressions::translate).toList();
+    List<PigExpression> plain =
+        predicates.stream()
+            .map(predicate -> expressions.guarded(expressions.condition(List.of(predicate))))
+            .toList();
     List<PigExpression> conditions = new ArrayList<>(plain);
     boolean nullTogether = plain.stream().map(PigExpression::nullWhen).distinct().count() == 1;
     if (plain.stream().anyMatch(PigExpression::nullable)

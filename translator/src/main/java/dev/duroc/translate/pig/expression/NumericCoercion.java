@@ -111,6 +111,10 @@ final class NumericCoercion {
         : expression.apply(op, LiteralTranslator.integer(Math.abs(addend)), expression.type());
   }
 
+  /**
+   * Gives equal bigdecimals one form. JOIN, COGROUP and a nested DISTINCT tell 1.5 from 1.50,
+   * though GROUP, DISTINCT and RANK do not.
+   */
   static PigExpression asKey(
       PigExpression expression, RelDataType type, ScriptAnnotations annotations) {
     if (!expression.type().equals(PigType.BIGDECIMAL)) {
@@ -118,14 +122,14 @@ final class NumericCoercion {
     }
     if (DurocTypeSystem.isUnconstrained(type)) {
       annotations.note(
-          "As bigdecimals 1.5 and 1.50 would be two keys to Pig, but as doubles they are one.");
+          "As bigdecimals 1.5 and 1.50 would differ here, but as doubles they are equal.");
       return expression.cast(PigType.DOUBLE);
     }
     if (type.getScale() == 0) {
       return expression;
     }
     annotations.note(
-        "1.5 and 1.50 would be two keys to Pig. Adding zero gives all values the same scale.");
+        "1.5 and 1.50 would differ here. Adding zero gives all values the same scale.");
     return expression.apply(
         Expression.Op.ADD,
         PigExpression.literal(BigDecimal.valueOf(0, type.getScale())),

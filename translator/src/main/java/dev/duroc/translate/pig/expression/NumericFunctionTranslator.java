@@ -88,6 +88,14 @@ final class NumericFunctionTranslator {
 
   static PigExpression roundTo(
       PigExpression value, PigExpression places, Rounding rounding, ScriptAnnotations annotations) {
+    if (rounding != Rounding.TOWARD_ZERO
+        && places.constant() instanceof Integer count
+        && !annotations.guards().needs(Guard.HALVES)) {
+      PigExpression number = NumericCoercion.coerce(DOUBLE, value);
+      return count == 0
+          ? PigExpression.call("ROUND", LONG, number)
+          : PigExpression.call("ROUND_TO", DOUBLE, number, places);
+    }
     annotations.note(
         "ROUND_TO takes a double. Mode " + rounding.mode + " " + rounding.effect + ".");
     PigExpression rounded =
@@ -107,8 +115,7 @@ final class NumericFunctionTranslator {
         NumericCoercion.coerce(
             evaluationType(call, expressions.operands(call), expressions),
             expressions.operand(call, 0));
-    return operand.type().equals(DOUBLE)
-        // Pig's -x would give -0.0.
+    return operand.type().equals(DOUBLE) // Pig's -x would give -0.0.
         ? PigExpression.literal(0).apply(Expression.Op.SUBTRACT, operand, DOUBLE)
         : PigExpression.strict(
             new Expression.Negate(Span.NOWHERE, operand.value()), operand.type(), operand);
@@ -136,6 +143,8 @@ final class NumericFunctionTranslator {
       return declared;
     } else if (widest.equals(DOUBLE) && !expressions.exact()) {
       return DOUBLE;
+    } else if (!expressions.keepsDecimals()) {
+      return widest;
     }
     boolean fitsLong = call.getType().getScale() == 0 && call.getType().getPrecision() < 19;
     return widest.equals(INT) || (widest.equals(LONG) && fitsLong) ? LONG : BIGDECIMAL;
@@ -155,7 +164,9 @@ final class NumericFunctionTranslator {
     }
     PigExpression dividend = expressions.operand(call, 0);
     PigType type = declared;
-    if (declared.equals(BIGDECIMAL) && expressions.exact()) {
+    if (declared.equals(BIGDECIMAL) && !expressions.keepsDecimals()) {
+      type = DOUBLE;
+    } else if (declared.equals(BIGDECIMAL) && expressions.exact()) {
       expressions
           .annotations()
           .note(

@@ -1,8 +1,10 @@
 package dev.duroc.translate.pig.expression;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.duroc.builtin.type.PigType;
+import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import java.math.BigDecimal;
@@ -21,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 public record PigExpression(Expression expression, PigType type, List<Expression> nullWhen) {
   static final PigExpression TRUE = literal(true);
   static final PigExpression FALSE = literal(false);
+
+  /**
+   * Marks {@link #withEmptyAsNull}, which looks like a NULLIF but has a field that is never null.
+   */
+  private static final Span FROM_LOADER = new Source("loader", "").whole();
 
   public static PigExpression of(Expression expression, PigType type, boolean nullable) {
     return new PigExpression(expression, type, nullable ? List.of(asValue(expression)) : List.of());
@@ -84,8 +91,43 @@ public record PigExpression(Expression expression, PigType type, List<Expression
     return !nullWhen.isEmpty();
   }
 
+  /** This expression, for a place where it is known not to be null. */
   public PigExpression notNull() {
-    return new PigExpression(expression, type, List.of());
+    return new PigExpression(
+        requireNonNullElse(emptyAsNull(expression), expression), type, List.of());
+  }
+
+  /** This expression, with no regard to the NULLs that {@code guards} does not guard against. */
+  public PigExpression guardedBy(Guards guards) {
+    return new PigExpression(
+        expression,
+        type,
+        nullWhen.stream()
+            .filter(
+                part -> {
+                  List<String> fields = FieldNames.in(part);
+                  return fields.isEmpty()
+                      || fields.stream().filter(field -> guards.needs(Guard.nulls(field))).count()
+                          > 0;
+                })
+            .toList());
+  }
+
+  /** {@code (text == '' ? NULL : text)}, for a field of the CSV loader, which is never null. */
+  public PigExpression withEmptyAsNull() {
+    return of(
+        new Expression.Bincond(
+            FROM_LOADER,
+            compare(Expression.Op.EQUAL, literal("")).expression(),
+            Expression.literal(null),
+            expression),
+        type,
+        true);
+  }
+
+  /** Whether this comes from {@link #withEmptyAsNull}. */
+  public boolean isEmptyAsNull() {
+    return emptyAsNull(expression) != null;
   }
 
   /** The literal's value, or null if this is not a literal. */
@@ -153,9 +195,7 @@ public record PigExpression(Expression expression, PigType type, List<Expression
   }
 
   PigExpression isNull() {
-    return nullWhen.stream()
-        .map(part -> of(new Expression.IsNull(Span.NOWHERE, part, false), PigType.BOOLEAN, false))
-        .reduce(FALSE, PigExpression::or);
+    return nullWhen.stream().map(part -> nullTest(part, false)).reduce(FALSE, PigExpression::or);
   }
 
   /** An expression that is 1 if this one is null, and 0 otherwise. */
@@ -164,9 +204,7 @@ public record PigExpression(Expression expression, PigType type, List<Expression
   }
 
   public PigExpression isNotNull() {
-    return nullWhen.stream()
-        .map(part -> of(new Expression.IsNull(Span.NOWHERE, part, true), PigType.BOOLEAN, false))
-        .reduce(TRUE, PigExpression::and);
+    return nullWhen.stream().map(part -> nullTest(part, true)).reduce(TRUE, PigExpression::and);
   }
 
   public PigExpression and(PigExpression other) {
@@ -234,5 +272,25 @@ public record PigExpression(Expression expression, PigType type, List<Expression
         : expression instanceof Expression.Not
             || expression instanceof Expression.IsNull
             || expression instanceof Expression.In;
+  }
+
+  /** The field in an expression from {@link #withEmptyAsNull}; null for any other. */
+  private static @Nullable Expression emptyAsNull(Expression expression) {
+    return expression instanceof Expression.Bincond choice && choice.span().equals(FROM_LOADER)
+        ? choice.otherwise()
+        : null;
+  }
+
+  private static PigExpression nullTest(Expression part, boolean negated) {
+    Expression text = emptyAsNull(part);
+    return of(
+        text == null
+            ? new Expression.IsNull(Span.NOWHERE, part, negated)
+            : Expression.binary(
+                text,
+                negated ? Expression.Op.NOT_EQUAL : Expression.Op.EQUAL,
+                Expression.literal("")),
+        PigType.BOOLEAN,
+        false);
   }
 }

@@ -9,12 +9,16 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.cast.SqlCasts;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** Translates comparisons and logical operators. Pig has the same three-valued logic as SQL. */
 final class PredicateTranslator {
@@ -66,6 +70,50 @@ final class PredicateTranslator {
         });
   }
 
+  /**
+   * Translates conjuncts for which unknown is as good as false. Where they reject a missing string,
+   * they test the loader's field itself.
+   */
+  static PigExpression allHold(List<RexNode> conjuncts, RexTranslator expressions) {
+    PigExpression present = PigExpression.TRUE;
+    Set<Integer> rejected = new HashSet<>();
+    for (int column : RelOptUtil.InputFinder.bits(conjuncts, null)) {
+      PigExpression text = expressions.inputs().apply(column);
+      if (text.isEmptyAsNull()
+          && conjuncts.stream()
+              .anyMatch(part -> NullAnalysis.rejectsNull(part, ImmutableBitSet.of(column)))) {
+        rejected.add(column);
+        if (conjuncts.stream().noneMatch(part -> EmptyStrings.rejectsEmpty(part, column))) {
+          present = present.and(text.isNotNull());
+        }
+      }
+    }
+    RexTranslator fields =
+        new RexTranslator(
+            column -> {
+              PigExpression value = expressions.inputs().apply(column);
+              return rejected.contains(column) ? value.notNull() : value;
+            },
+            expressions.annotations(),
+            expressions.exact());
+    return conjuncts.stream().map(part -> holds(part, fields)).reduce(present, PigExpression::and);
+  }
+
+  private static PigExpression holds(RexNode condition, RexTranslator expressions) {
+    boolean readsMissing =
+        RelOptUtil.InputFinder.bits(condition).asList().stream()
+            .anyMatch(column -> expressions.inputs().apply(column).isEmptyAsNull());
+    if (condition.isA(SqlKind.IS_TRUE) || (readsMissing && condition.isA(SqlKind.OR))) {
+      return ((RexCall) condition)
+          .getOperands().stream()
+              .map(part -> allHold(List.of(part), expressions))
+              .reduce(PigExpression.FALSE, PigExpression::or);
+    }
+    return readsMissing && condition.isA(SqlKind.AND)
+        ? allHold(((RexCall) condition).getOperands(), expressions)
+        : expressions.translate(condition);
+  }
+
   static PigExpression compare(PigExpression left, Expression.Op op, PigExpression right) {
     boolean ordering = op != Expression.Op.EQUAL && op != Expression.Op.NOT_EQUAL;
     if (left.type().equals(PigType.BOOLEAN) && ordering) {
@@ -80,7 +128,11 @@ final class PredicateTranslator {
    * condition} equals {@code truthValue}.
    */
   static PigExpression is(boolean truthValue, RexNode condition, RexTranslator expressions) {
-    PigExpression expression = expressions.translate(condition);
+    PigExpression expression =
+        expressions.guarded(
+            truthValue
+                ? allHold(List.of(condition), expressions)
+                : expressions.translate(condition));
     if (expression.nullWhen().equals(List.of(expression.value()))
         && condition instanceof RexCall call) {
       if (call.getKind() == SqlKind.NOT) {

@@ -61,11 +61,18 @@ final class RegexFunctionTranslator {
         pattern.parts().stream()
             .map(part -> escape(part).replace(LikePattern.ANY_CHARACTER, '.'))
             .collect(joining(".*"));
+    boolean anyLines =
+        (pattern.parts().size() > 1
+                || pattern.parts().get(0).indexOf(LikePattern.ANY_CHARACTER) >= 0)
+            && expressions.annotations().guards().needs(Guard.LINE_BREAKS);
     expressions
         .annotations()
         .note(
-            "MATCHES takes a regular expression: % is .* and _ is . (and (?s) lets . match a line break).");
-    String flags = call.getOperator().getName().equals("ILIKE") ? "(?siu)" : "(?s)";
+            "MATCHES takes a regular expression: % is .* and _ is ."
+                + (anyLines ? " (and (?s) lets . match a line break)." : ""));
+    String options =
+        (anyLines ? "s" : "") + (call.getOperator().getName().equals("ILIKE") ? "iu" : "");
+    String flags = options.isEmpty() ? "" : "(?" + options + ")";
     return expressions
         .operand(call, 0)
         .compare(Expression.Op.MATCHES, PigExpression.literal(flags + regex));
@@ -118,7 +125,9 @@ final class RegexFunctionTranslator {
     String characters =
         call.operandCount() == 1 ? " " : RexTranslator.constant(call, 1, String.class);
     if (characters.equals(" ")) {
-      if (start && end) {
+      if (start && end && !expressions.annotations().guards().needs(Guard.WHITESPACE)) {
+        return PigExpression.call("TRIM", CHARARRAY, text);
+      } else if (start && end) {
         expressions
             .annotations()
             .note(

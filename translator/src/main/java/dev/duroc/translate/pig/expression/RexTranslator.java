@@ -64,6 +64,21 @@ public record RexTranslator(
     return new RexTranslator(inputs, annotations, true);
   }
 
+  /** Whether decimals are bigdecimals, rather than doubles and integers. */
+  boolean keepsDecimals() {
+    return annotations.guards().needs(Guard.DECIMALS);
+  }
+
+  /** See {@link PigExpression#guardedBy}. */
+  PigExpression guarded(PigExpression value) {
+    return value.guardedBy(annotations.guards());
+  }
+
+  /** Translates a condition for which unknown is as good as false, such as a WHERE. */
+  public PigExpression condition(List<RexNode> conjuncts) {
+    return PredicateTranslator.allHold(conjuncts, this);
+  }
+
   public PigExpression translate(RexNode node) {
     if (node instanceof RexInputRef column) {
       return inputs.apply(column.getIndex());
@@ -76,7 +91,10 @@ public record RexTranslator(
         annotations.requireUtc();
       }
       if (constant != null) {
-        return LiteralTranslator.of(node, constant);
+        PigExpression literal = LiteralTranslator.of(node, constant);
+        return literal.type().equals(PigType.BIGDECIMAL) && !keepsDecimals()
+            ? NumericCoercion.coerce(PigType.DOUBLE, literal)
+            : literal;
       } else if (RexUtil.isNullLiteral(node, true)) {
         return PigExpression.nullOf(pigType(node.getType()));
       } else if (node instanceof RexCall call) {
@@ -124,7 +142,7 @@ public record RexTranslator(
         "ToDate", PigType.DATETIME, PigExpression.call("ToMilliSeconds", PigType.LONG, instant));
   }
 
-  /** Normalises an expression so that equal values are also equal keys for GROUP and DISTINCT. */
+  /** Normalises an expression so that equal values are also equal to a nested DISTINCT. */
   public PigExpression asKey(PigExpression expression, RelDataType type) {
     return NumericCoercion.asKey(expression, type, annotations);
   }

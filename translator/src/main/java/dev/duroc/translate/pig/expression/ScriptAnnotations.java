@@ -10,6 +10,12 @@ public interface ScriptAnnotations {
   /** Adds a comment above the next statement that explains how Pig differs from SQL. */
   void note(String difference);
 
+  /** Adds a note on a difference that remains in the script. Textbook style leaves it out. */
+  void caveat(String difference);
+
+  /** The guards to write. */
+  Guards guards();
+
   /** Adds a DEFINE at the top of the script, which gives a function a short name. */
   void define(String name, FunctionSpec function);
 

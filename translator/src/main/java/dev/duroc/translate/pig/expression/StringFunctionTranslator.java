@@ -3,6 +3,7 @@ package dev.duroc.translate.pig.expression;
 import static dev.duroc.builtin.type.PigType.CHARARRAY;
 import static dev.duroc.builtin.type.PigType.INT;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.latin.syntax.Expression;
@@ -72,7 +73,7 @@ final class StringFunctionTranslator {
   private static PigExpression changeCase(String name, RexCall call, RexTranslator expressions) {
     expressions
         .annotations()
-        .note(
+        .caveat(
             name.equals("UPPER")
                 ? "Pig's UPPER expands a sharp s and ligatures to two letters, and SQL's does not."
                 : "Pig's LOWER differs from SQL's for a final sigma and a dotted capital I.");
@@ -97,7 +98,13 @@ final class StringFunctionTranslator {
   }
 
   private static PigExpression concatSkippingNull(
-      List<PigExpression> parts, ScriptAnnotations annotations) {
+      List<PigExpression> operands, ScriptAnnotations annotations) {
+    List<PigExpression> parts =
+        operands.stream()
+            .map(
+                part ->
+                    part.isEmptyAsNull() ? part.notNull() : part.guardedBy(annotations.guards()))
+            .toList();
     if (parts.stream().anyMatch(PigExpression::nullable)) {
       annotations.note("SQL's CONCAT skips NULL, where Pig's would give NULL.");
     }
@@ -126,7 +133,7 @@ final class StringFunctionTranslator {
             text,
             startNotNegative ? start : atLeastZero(start),
             startNotNegative || arguments.size() == 2 ? end : atLeastZero(end));
-    if (followsMatch || start.equals(ZERO)) {
+    if (followsMatch || start.equals(ZERO) || !annotations.guards().needs(Guard.SHORT_TEXT)) {
       return piece;
     }
     PigExpression beyond = size(text).compare(Expression.Op.LESS, start);
@@ -275,7 +282,8 @@ final class StringFunctionTranslator {
   /** Prefixes each non-null part with the separator, then removes the leading separator. */
   private static PigExpression concatWithSeparator(RexCall call, RexTranslator expressions) {
     String separator = RexTranslator.constant(call, 0, String.class);
-    List<PigExpression> parts = Util.skip(expressions.operands(call));
+    List<PigExpression> parts =
+        Lists.transform(Util.skip(expressions.operands(call)), expressions::guarded);
     boolean firstIsNotNull = !parts.get(0).nullable();
     List<PigExpression> pieces = new ArrayList<>();
     for (PigExpression part : parts) {

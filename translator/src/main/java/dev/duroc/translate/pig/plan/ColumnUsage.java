@@ -1,6 +1,7 @@
 package dev.duroc.translate.pig.plan;
 
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.translate.pig.expression.EmptyStrings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -92,7 +93,7 @@ public record ColumnUsage(
       below =
           same.isPresent() && !inspected.get(column)
               ? below.withUsed(inputs)
-              : below.withInspected(inputs);
+              : below.withUsed(inputs).withInspected(EmptyStrings.distinguishedIn(expression));
       same.ifPresent(
           input -> name(column, row).ifPresent(name -> inputNames.putIfAbsent(input, name)));
     }

@@ -2,20 +2,19 @@ package dev.duroc.translate.pig.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.graph.Traverser;
 import dev.duroc.algebra.RelNodes;
-import dev.duroc.sql.function.cast.SqlCasts;
-import java.util.EnumSet;
+import dev.duroc.translate.pig.expression.EmptyStrings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -23,10 +22,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -70,9 +66,9 @@ public final class ColumnUsageAnalysis {
     } else if (node instanceof Filter filter) {
       return usage
           .withUsed(RelOptUtil.InputFinder.bits(filter.getCondition()))
-          .withInspected(inspected(filter.getCondition()));
+          .withInspected(EmptyStrings.distinguishedBy(filter.getCondition()));
     } else if (node instanceof Sort sort) {
-      return usage.withInspected(ImmutableBitSet.of(sort.getCollation().getKeys()));
+      return sortedBy(sort.getCollation().getFieldCollations(), input, usage);
     } else if (node instanceof ScalarRelation scalar) {
       return usage.allowingEmpty(scalar.mayBeEmpty());
     } else if (node instanceof Join join) {
@@ -111,13 +107,13 @@ public final class ColumnUsageAnalysis {
     for (EquiJoinCondition.Key key : EquiJoinCondition.of(join).keys()) {
       RexNode own = side == 0 ? key.left() : key.right();
       RexNode other = side == 0 ? key.right() : key.left();
-      // A NOT NULL column contains no '' that a '' in this column could match.
+      // A '' finds no match in a NOT NULL column, nor in the right side once that has NULL for it.
       boolean harmless =
           PlanProperties.column(own).isPresent()
               && SqlTypeUtil.isCharacter(own.getType())
               && PlanProperties.column(other)
                   .flatMap(column -> properties.sourceColumnType(join.getInput(1 - side), column))
-                  .filter(type -> !type.isNullable())
+                  .filter(type -> !type.isNullable() || (side == 0 && !key.matchesNulls()))
                   .isPresent();
       ImmutableBitSet read = RelOptUtil.InputFinder.bits(own);
       needed = harmless ? needed.withUsed(read) : needed.withInspected(read);
@@ -139,6 +135,23 @@ public final class ColumnUsageAnalysis {
                     .toList()));
   }
 
+  /** Adds the usage of sort keys. Where NULL is to come first, '' does so too. */
+  private ColumnUsage sortedBy(List<RelFieldCollation> keys, RelNode input, ColumnUsage usage) {
+    ColumnUsage needed = usage.allowingEmpty(false);
+    for (RelFieldCollation key : keys) {
+      ImmutableBitSet column = ImmutableBitSet.of(key.getFieldIndex());
+      boolean harmless =
+          key.direction.isDescending()
+                  != (key.nullDirection == RelFieldCollation.NullDirection.FIRST)
+              && properties
+                  .sourceColumnType(input, key.getFieldIndex())
+                  .filter(SqlTypeUtil::isCharacter)
+                  .isPresent();
+      needed = harmless ? needed.withUsed(column) : needed.withInspected(column);
+    }
+    return needed;
+  }
+
   private static ColumnUsage withArguments(
       ColumnUsage usage, List<AggregateCall> calls, ImmutableBitSet used, int first) {
     ColumnUsage needed = usage.allowingEmpty(false);
@@ -153,27 +166,5 @@ public final class ColumnUsageAnalysis {
       }
     }
     return needed;
-  }
-
-  /**
-   * The columns in which NULL must be distinguished from ''. A predicate that rejects both need not
-   * distinguish them.
-   */
-  private static ImmutableBitSet inspected(RexNode condition) {
-    if (condition instanceof RexCall call) {
-      List<RexNode> operands = call.getOperands();
-      if (call.isA(EnumSet.of(SqlKind.AND, SqlKind.OR))) {
-        return ImmutableBitSet.union(
-            operands.stream().map(ColumnUsageAnalysis::inspected).toList());
-      }
-      if (operands.size() > 1
-          && SqlCasts.withoutWidening(operands.get(0)) instanceof RexInputRef
-          && SqlCasts.constant(operands.get(1)) instanceof String text
-          && (call.isA(SqlKind.EQUALS) || call.getOperator().getName().matches("I?LIKE"))
-          && !CharMatcher.is('%').matchesAllOf(text)) {
-        return ImmutableBitSet.of();
-      }
-    }
-    return RelOptUtil.InputFinder.bits(condition);
   }
 }

@@ -12,6 +12,7 @@ import dev.duroc.optimize.subquery.CorrelationContext;
 import dev.duroc.optimize.subquery.DecorrelatedPlan;
 import dev.duroc.optimize.subquery.SubqueryRemover;
 import dev.duroc.sql.function.SourcePosition;
+import dev.duroc.translate.pig.expression.NullAnalysis;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -103,7 +104,7 @@ final class OuterQuery {
         && plan instanceof Join join
         && join.getJoinType() == JoinRelType.LEFT
         && !(join.getRight() instanceof ScalarRelation)
-        && PlanProperties.rejectsNull(
+        && NullAnalysis.rejectsNull(
             rest, ImmutableBitSet.range(RelNodes.width(join.getLeft()), RelNodes.width(join)))) {
       plan =
           comments()

@@ -1,6 +1,7 @@
 package dev.duroc.translate.pig.plan;
 
 import dev.duroc.sql.PlannedQuery;
+import dev.duroc.translate.pig.expression.Guards;
 import org.apache.calcite.rel.RelNode;
 
 /**
@@ -11,9 +12,9 @@ import org.apache.calcite.rel.RelNode;
 public record PigReadyPlan(
     RelNode plan, NodeComments comments, ColumnUsageAnalysis usages, PlanProperties properties) {
   /** Runs the rewrite passes on a query whose result has the given usage. */
-  public static PigReadyPlan of(PlannedQuery query, ColumnUsage result) {
+  public static PigReadyPlan of(PlannedQuery query, ColumnUsage result, Guards guards) {
     NodeComments comments = new NodeComments();
-    PlanProperties properties = new PlanProperties(query.tables());
+    PlanProperties properties = new PlanProperties(query.tables(), guards);
     RelNode plan = new CommentAssigner(query, comments).apply(query.plan());
     plan = new SubqueryRemovalPass(comments, properties).apply(plan);
     plan = new SetOpAndWindowLoweringPass(comments, properties).apply(plan);

@@ -5,11 +5,13 @@ import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.catalog.Table;
 import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.translate.pig.expression.Guard;
+import dev.duroc.translate.pig.expression.Guards;
+import dev.duroc.translate.pig.expression.NullAnalysis;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import org.apache.calcite.plan.Strong;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -30,29 +32,38 @@ import org.apache.calcite.util.ImmutableBitSet;
  * the query, never from the current data.
  */
 public final class PlanProperties {
-  /**
-   * Functions that return NULL if any argument is NULL, but that Calcite does not know to be
-   * strict.
-   */
-  private static final Pattern STRICT =
-      Pattern.compile("[-+*/]|MOD|ABS|ROUND|TRUNC|FLOOR|CEIL|I?LIKE|UPPER|LOWER");
-
   /** A column of one of a node's inputs. */
   private record Origin(RelNode node, int column) {}
 
   private final Map<FileScan, Table> tables;
 
-  PlanProperties(Map<FileScan, Table> tables) {
+  private final Guards guards;
+
+  PlanProperties(Map<FileScan, Table> tables, Guards guards) {
     this.tables = tables;
+    this.guards = guards;
   }
 
-  /** Whether a predicate rejects every row in which these columns are NULL. */
-  public static boolean rejectsNull(RexNode predicate, ImmutableBitSet columns) {
-    return assumingNull(columns).isNotTrue(predicate);
+  Guards guards() {
+    return guards;
   }
 
-  static boolean isNullIf(RexNode value, ImmutableBitSet columns) {
-    return assumingNull(columns).isNull(value);
+  /** Whether an expression over a node's rows may be NULL, and the script is to allow for that. */
+  boolean needsNullGuard(RelNode node, RexNode value) {
+    ImmutableBitSet read = RelOptUtil.InputFinder.bits(value);
+    return !neverNull(node, value)
+        && (read.isEmpty() || guards.needs(Guard.nulls(sourceName(node, read.nth(0)))));
+  }
+
+  boolean needsNullGuard(RelNode node, int column) {
+    return needsNullGuard(node, RelNodes.fields(node).get(column));
+  }
+
+  private static String sourceName(RelNode node, int column) {
+    String name = node.getRowType().getFieldNames().get(column);
+    return origin(node, column)
+        .map(origin -> sourceName(origin.node(), origin.column()))
+        .orElse(name.contains("$") ? "a computed column" : name);
   }
 
   /** Whether an expression over a node's rows is never NULL. */
@@ -65,10 +76,10 @@ public final class PlanProperties {
   boolean neverNull(RelNode node, int column) {
     ImmutableBitSet only = ImmutableBitSet.of(column);
     return !node.getRowType().getFieldList().get(column).getType().isNullable()
-        || (node instanceof Filter filter && rejectsNull(filter.getCondition(), only))
+        || (node instanceof Filter filter && NullAnalysis.rejectsNull(filter.getCondition(), only))
         || (node instanceof Join join
             && join.getJoinType() == JoinRelType.INNER
-            && rejectsNull(join.getCondition(), only))
+            && NullAnalysis.rejectsNull(join.getCondition(), only))
         || origin(node, column)
             .filter(origin -> neverNull(origin.node(), origin.column()))
             .isPresent();
@@ -126,7 +137,7 @@ public final class PlanProperties {
   }
 
   /** The columns of those expressions that are plain column references. */
-  static ImmutableBitSet columnsAmong(List<RexNode> expressions) {
+  public static ImmutableBitSet columnsAmong(List<RexNode> expressions) {
     return ImmutableBitSet.of(
         expressions.stream().flatMap(value -> column(value).stream()).toList());
   }
@@ -176,22 +187,5 @@ public final class PlanProperties {
         (node instanceof Filter || node instanceof Sort || node instanceof PigWindow)
             && column < RelNodes.width(node.getInput(0));
     return passesThrough ? Optional.of(new Origin(node.getInput(0), column)) : Optional.empty();
-  }
-
-  private static Strong assumingNull(ImmutableBitSet columns) {
-    return new Strong() {
-      @Override
-      public boolean isNull(RexInputRef field) {
-        return columns.get(field.getIndex());
-      }
-
-      @Override
-      public boolean isNull(RexNode node) {
-        return (node instanceof RexCall call
-                && STRICT.matcher(call.getOperator().getName()).matches())
-            ? call.getOperands().stream().anyMatch(this::isNull)
-            : super.isNull(node);
-      }
-    };
   }
 }

@@ -73,7 +73,11 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
     int width = RelNodes.width(left);
     if (!operation.all
         && IntStream.range(0, width)
-            .allMatch(i -> properties.neverNull(left, i) || properties.neverNull(right, i))) {
+            .allMatch(
+                i ->
+                    properties.neverNull(left, i)
+                        || properties.neverNull(right, i)
+                        || !properties.needsNullGuard(left, i))) {
       builder.push(left).push(right);
       List<RexNode> same =
           IntStream.range(0, width)

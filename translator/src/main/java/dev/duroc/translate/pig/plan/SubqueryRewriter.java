@@ -12,6 +12,8 @@ import dev.duroc.algebra.Subquery;
 import dev.duroc.optimize.subquery.CorrelationContext;
 import dev.duroc.optimize.subquery.DecorrelatedPlan;
 import dev.duroc.optimize.subquery.Decorrelator;
+import dev.duroc.translate.pig.expression.Guard;
+import dev.duroc.translate.pig.expression.NullAnalysis;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -152,24 +154,30 @@ final class SubqueryRewriter {
    * result unknown.
    */
   private RexNode emptyOr(RexNode predicate) {
-    Summary all = summary.get();
     List<RexNode> predicates = new ArrayList<>(List.of(predicate));
     String what = isEquality() ? "NOT IN" : "ALL";
     if (predicate.isAlwaysTrue()
-        && !outerQuery.properties().neverNull(outerQuery.plan(), compared.get(0))) {
+        && outerQuery.properties().needsNullGuard(outerQuery.plan(), compared.get(0))) {
       explanations.add("For a NULL, NOT IN is unknown as long as the subquery has rows.");
       predicates.add(builder.isNotNull(compared.get(0)));
     }
-    if (!outerQuery.properties().neverNull(inner, 0)) {
+    if (outerQuery.properties().needsNullGuard(inner, 0)) {
       explanations.add(
           "A NULL in the subquery keeps "
               + what
               + " from being true, so every row must have a value.");
-      predicates.add(builder.equals(all.values(), all.rows()));
+      predicates.add(builder.equals(summary.get().values(), summary.get().rows()));
+    }
+    if (!mayBeEmpty()) {
+      return builder.and(predicates);
     }
     explanations.add(
         "If the subquery has no rows, " + what + " is true. Its count then reads as NULL.");
-    return builder.or(builder.isNull(all.rows()), builder.and(predicates));
+    return builder.or(builder.isNull(summary.get().rows()), builder.and(predicates));
+  }
+
+  private boolean mayBeEmpty() {
+    return outerQuery.properties().guards().needs(Guard.noRows("the subquery"));
   }
 
   /** The subquery's minimum, maximum or both: the values that decide an ANY comparison. */
@@ -256,12 +264,14 @@ final class SubqueryRewriter {
     if (PlanProperties.column(value.get(0))
         .filter(i -> calls.get(i).getAggregation().getKind() == SqlKind.COUNT)
         .isPresent()) {
+      RexNode count = joinScalar(new ScalarRelation(inner, true)).get(0);
+      if (!mayBeEmpty()) {
+        return count;
+      }
       explanations.add(NO_ROW);
-      return CorrelationContext.orZero(
-          joinScalar(new ScalarRelation(inner, true)).get(0), builder.getRexBuilder());
+      return CorrelationContext.orZero(count, builder.getRexBuilder());
     }
-    return joinScalar(new ScalarRelation(inner, PlanProperties.isNullIf(value.get(0), nulls)))
-        .get(0);
+    return joinScalar(new ScalarRelation(inner, NullAnalysis.isNullIf(value.get(0), nulls))).get(0);
   }
 
   private List<RexNode> joinScalar(ScalarRelation row) {
@@ -349,7 +359,7 @@ final class SubqueryRewriter {
   }
 
   private boolean mayCompareNull(int column) {
-    return !outerQuery.properties().neverNull(outerQuery.plan(), compared.get(column))
-        || !outerQuery.properties().neverNull(inner, column);
+    return outerQuery.properties().needsNullGuard(outerQuery.plan(), compared.get(column))
+        || outerQuery.properties().needsNullGuard(inner, column);
   }
 }

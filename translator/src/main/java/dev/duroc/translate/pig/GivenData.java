@@ -1,0 +1,30 @@
+package dev.duroc.translate.pig;
+
+import dev.duroc.catalog.DataDirectory;
+import java.util.List;
+import java.util.Map;
+
+/** The tables that a script is written for. */
+public interface GivenData {
+  /** The data directory, with the tables that the SQL declares. */
+  DataDirectory directory();
+
+  /** Whether nothing is known about the rows at a table's path. */
+  boolean isAssumed(String path);
+
+  /** The content of the files of {@link #directory} that exist only in memory, by path. */
+  Map<String, byte[]> unwrittenFiles();
+
+  /** The files that hold a table's rows, each with its path as its name. */
+  default List<DataDirectory.Entry> filesOf(String path) {
+    byte[] content = unwrittenFiles().get(path);
+    if (content != null) {
+      return List.of(new DataDirectory.Entry(path, false, content.length, null));
+    }
+    return isAssumed(path) ? List.of() : directory().files(path);
+  }
+
+  default long sizeOf(String path) {
+    return filesOf(path).stream().mapToLong(DataDirectory.Entry::size).sum();
+  }
+}

@@ -1,0 +1,152 @@
+package dev.duroc.translate.pig;
+
+import dev.duroc.algebra.FileScan;
+import dev.duroc.algebra.PlanWalker;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.translate.pig.expression.Guard;
+import dev.duroc.translate.pig.expression.Guards;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Chooses the guards of a textbook script. It runs the query and its script on the given data, and
+ * leaves a guard out only if the script still gives the query's rows.
+ */
+final class GuardSelector {
+  /** The most input that one query is tried on. */
+  static final long MAX_BYTES = 256 << 20;
+
+  /** The most scripts that are tried for one query. The guards that remain are kept. */
+  private static final int MAX_TRIALS = 24;
+
+  /**
+   * The guards of one query.
+   *
+   * @param assumed the omitted guards that would have changed the script
+   */
+  record Selection(Supplier<Guards> guards, List<Guard> assumed) {
+    static final Selection ALL = new Selection(() -> Guards.keeping(guard -> true), List.of());
+  }
+
+  private final GivenData data;
+  private final TrialRunner runner;
+  private final Consumer<Diagnostic> warnings;
+
+  GuardSelector(GivenData data, TrialRunner runner, Consumer<Diagnostic> warnings) {
+    this.data = data;
+    this.runner = runner;
+    this.warnings = warnings;
+  }
+
+  /** Selects the guards for a section, whose script with given guards comes from {@code script}. */
+  Selection select(Section section, Function<Guards, String> script) {
+    List<String> paths =
+        PlanWalker.nodes(section.runnablePlan()).stream()
+            .filter(FileScan.class::isInstance)
+            .map(scan -> ((FileScan) scan).location().path())
+            .distinct()
+            .toList();
+    Supplier<Guards> fewest = Guards::forOwnNulls;
+    if (paths.stream().noneMatch(data::isAssumed)) {
+      Predicate<Guard> kept = needed(section, paths, script);
+      fewest = () -> Guards.keeping(kept);
+    }
+    Guards chosen = fewest.get();
+    String text = script.apply(chosen);
+    return new Selection(
+        fewest,
+        chosen.omitted().stream()
+            .filter(
+                omitted ->
+                    !script
+                        .apply(
+                            Guards.keeping(guard -> guard.equals(omitted) || chosen.keeps(guard)))
+                        .equals(text))
+            .toList());
+  }
+
+  private Predicate<Guard> needed(
+      Section section, List<String> paths, Function<Guards, String> script) {
+    // A later query may tell '' from NULL, which a comparison of rows does not.
+    Predicate<Guard> always =
+        guard -> section.isReadAgain() && guard.kind() == Guard.Kind.EMPTY_FIELDS;
+    String bare = script.apply(Guards.keeping(always));
+    if (paths.stream().mapToLong(data::sizeOf).sum() > MAX_BYTES) {
+      return untried(section, "its tables have more than " + (MAX_BYTES >> 20) + " MB");
+    }
+    try {
+      TrialRunner.Rows expected = runner.ofQuery(section.runnablePlan(), data.unwrittenFiles());
+      if (expected.areGivenBy(bare)) {
+        return always;
+      }
+      String exact = script.apply(Selection.ALL.guards().get());
+      if (!expected.areGivenBy(exact)) {
+        warnings.accept(differs(section));
+        expected = runner.ofScript(exact, data.unwrittenFiles());
+      }
+      return always.or(withoutNeedless(expected, exact, always, script));
+    } catch (DurocException e) {
+      if (e.diagnostic().code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
+      return untried(section, e.diagnostic().summary());
+    }
+  }
+
+  /** Starts from the exact script, and takes out one guard after another. */
+  private static Predicate<Guard> withoutNeedless(
+      TrialRunner.Rows expected,
+      String exact,
+      Predicate<Guard> always,
+      Function<Guards, String> script) {
+    Map<String, Boolean> verdicts = new HashMap<>(Map.of(exact, true));
+    Set<Guard> omitted = new HashSet<>();
+    Set<Guard> tried = new HashSet<>();
+    Predicate<Guard> kept = guard -> !omitted.contains(guard);
+    while (verdicts.size() < MAX_TRIALS) {
+      Guards current = Guards.keeping(kept);
+      String unused = script.apply(current);
+      Optional<Guard> next =
+          Stream.concat(Stream.of(Guard.DECIMALS), current.written().stream())
+              .filter(guard -> !tried.contains(guard) && !always.test(guard))
+              .findFirst();
+      if (next.isEmpty()) {
+        break;
+      }
+      tried.add(next.get());
+      omitted.add(next.get());
+      if (!verdicts.computeIfAbsent(script.apply(Guards.keeping(kept)), expected::areGivenBy)) {
+        omitted.remove(next.get());
+      }
+    }
+    return kept;
+  }
+
+  /** Whether PigStorage can read a file is known without a trial. */
+  private Predicate<Guard> untried(Section section, String reason) {
+    warnings.accept(
+        Diagnostic.warning("the script keeps its guards, since the query could not be tried")
+            .at(section.query().text())
+            .because(reason));
+    return guard -> !guard.equals(Guard.QUOTES);
+  }
+
+  private static Diagnostic differs(Section section) {
+    return Diagnostic.warning("on the given data, the script's rows are not the query's")
+        .at(section.query().text())
+        .fix(
+            "that is to be expected if the query reads the clock, draws random values, or leaves"
+                + " open which rows it takes");
+  }
+}

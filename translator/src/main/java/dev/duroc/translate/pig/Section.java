@@ -1,0 +1,87 @@
+package dev.duroc.translate.pig;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
+import dev.duroc.algebra.PlanRewriter;
+import dev.duroc.algebra.PlanWalker;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.sql.PlannedQuery;
+import dev.duroc.translate.pig.expression.Guard;
+import dev.duroc.translate.pig.expression.Guards;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/** One query of a script. Compared by identity. */
+final class Section {
+  private final PlannedQuery query;
+  private final String name;
+  private final @Nullable List<String> columns;
+  private final Supplier<RelNode> runnablePlan = Suppliers.memoize(this::withViewsExpanded);
+  private GuardSelector.Selection selection = GuardSelector.Selection.ALL;
+  private @Nullable Section exactCopy;
+
+  /**
+   * Creates a section whose result is called {@code name}.
+   *
+   * @param columns the names under which later queries read its columns, or null if none does
+   */
+  Section(PlannedQuery query, String name, @Nullable List<String> columns) {
+    this.query = query;
+    this.name = name;
+    this.columns = columns;
+  }
+
+  PlannedQuery query() {
+    return query;
+  }
+
+  boolean isReadAgain() {
+    return columns != null;
+  }
+
+  /** The plan, with the plans of the earlier sections that it reads in place of their aliases. */
+  RelNode runnablePlan() {
+    return runnablePlan.get();
+  }
+
+  void use(GuardSelector.Selection guards) {
+    selection = guards;
+  }
+
+  /** Adds the statements to a script, after those of the sections that they read and it lacks. */
+  PigRelation write(@Nullable String label, PigScriptBuilder script, Guards guards) {
+    Map<Section, PigRelation> views = new HashMap<>();
+    for (AliasScan scan : Iterables.filter(PlanWalker.nodes(query.plan()), AliasScan.class)) {
+      views.put(scan.section(), scan.section().rowsFor(guards, script));
+    }
+    script.beginSection(label, new UserComments(query.text()), guards);
+    PigRelation rows = new QueryTranslator(query, isReadAgain(), views, script).run(name, columns);
+    script.written().put(this, rows);
+    return rows;
+  }
+
+  /** A reader that needs exact decimals cannot start from this section's doubles. */
+  private PigRelation rowsFor(Guards reader, PigScriptBuilder script) {
+    if (reader.keeps(Guard.DECIMALS) && !selection.guards().get().keeps(Guard.DECIMALS)) {
+      exactCopy = exactCopy == null ? new Section(query, "exact_" + name, columns) : exactCopy;
+      return exactCopy.rowsFor(reader, script);
+    }
+    PigRelation rows = script.written().get(this);
+    return rows != null
+        ? rows
+        : write(name + ", for a query that needs exact decimals", script, selection.guards().get());
+  }
+
+  private RelNode withViewsExpanded() {
+    return new PlanRewriter(
+            node ->
+                node instanceof AliasScan scan
+                    ? RelNodes.conform(scan.section().runnablePlan(), scan.getRowType())
+                    : node)
+        .apply(query.plan());
+  }
+}
