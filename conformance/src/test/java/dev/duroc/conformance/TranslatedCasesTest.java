@@ -26,7 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
  * random queries. Duroc runs all the scripts, and Apache Pig every so many.
  *
  * <p>{@code -Dqueries=N} and {@code -Dseed=N} choose the random queries, {@code -Dpig.every=1} runs
- * all on Pig (0 runs none), and {@code -Dkeep=FOLDER} keeps the scripts.
+ * all on Pig (0 runs none), {@code -Dstyles=exact} chooses one style, and {@code -Dkeep=FOLDER}
+ * keeps the scripts.
  */
 @Tag("slow")
 class TranslatedCasesTest {

@@ -66,6 +66,11 @@ class GoldenTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> textbookScriptsKeepOnlyTheGuardsThatTheirDataNeeds() throws IOException {
+    return checkOrRewrite("textbook.txt");
+  }
+
+  @TestFactory
   Stream<DynamicTest> filesOfSqlBecomePigLatin() throws IOException {
     return checkOrRewrite("sql-files.txt");
   }

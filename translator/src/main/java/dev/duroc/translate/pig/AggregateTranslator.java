@@ -108,7 +108,9 @@ final class AggregateTranslator {
       results.put(
           position,
           new Result(
-              alias.orElse("row_count"),
+              alias.orElse(
+                  (NameSuggester.isTable(input) ? Nouns.singular(input.subject()) : "row")
+                      + "_count"),
               call,
               List.of(new Call("COUNT_STAR", null)),
               null,
@@ -122,7 +124,12 @@ final class AggregateTranslator {
         ofBooleans
             ? value.expression().cast(PigType.INT)
             : isVariance ? VarianceTranslator.exact(value.expression()) : value.expression();
-    int field = addArgument(value.name(), expression);
+    int field =
+        addArgument(
+            value.isField() || value.expression().isEmptyAsNull()
+                ? value.name()
+                : alias.map(ColumnNames::ofArgument).orElse(value.name()),
+            expression);
     List<Call> calls =
         isVariance
             ? List.of(
@@ -137,9 +144,7 @@ final class AggregateTranslator {
     String name =
         list
             ? value.name() + "_list"
-            : function.toLowerCase(Locale.ROOT)
-                + (call.isDistinct() ? "_distinct_" : "_")
-                + value.name();
+            : ColumnNames.ofAggregate(function, call.isDistinct(), value.name());
     results.put(
         position,
         new Result(
@@ -160,7 +165,7 @@ final class AggregateTranslator {
     if (!repeatsField
         && !input.pending().grouped()
         && arguments.values().stream().allMatch(PigRelation.Column::isField)) {
-      return rows.ensureFields("prepared", script);
+      return rows.ensureFields(script);
     }
     for (int position : List.copyOf(conditions.keySet())) {
       Result result = requireNonNull(results.get(position));
@@ -181,7 +186,7 @@ final class AggregateTranslator {
             ? NodeComment.of(
                 "Compute the keys and arguments first, since Pig's aggregates take plain fields.")
             : NodeComment.NONE;
-    return rows.withComment(comment, List.of()).materialize("prepared", script);
+    return rows.withComment(comment, List.of()).materialize(script);
   }
 
   /**
@@ -370,7 +375,7 @@ final class AggregateTranslator {
               .collect(toImmutableList());
       bag =
           block.bag(
-              "distinct_" + PigNameAllocator.plural(column.name()),
+              "distinct_" + Nouns.plural(column.name()),
               new NestedOperator.Distinct(
                   Span.NOWHERE, new Expression.Projection(Span.NOWHERE, bag, fields)));
       projected = fields.size() == 1;

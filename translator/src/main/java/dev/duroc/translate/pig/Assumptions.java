@@ -3,9 +3,11 @@ package dev.duroc.translate.pig;
 import com.google.common.collect.Lists;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import dev.duroc.translate.pig.expression.Guard;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -14,13 +16,14 @@ import org.apache.calcite.util.Util;
 
 /** The comment at the top of a textbook script. */
 final class Assumptions {
-  private final Set<String> files = new LinkedHashSet<>();
+  private final Set<String> loaded = new HashSet<>();
+  private final Set<String> missing = new LinkedHashSet<>();
   private final SetMultimap<Guard.Kind, String> subjects =
       MultimapBuilder.enumKeys(Guard.Kind.class).linkedHashSetValues().build();
 
   /** Adds a file that does not exist. */
-  void addFile(String path) {
-    files.add(path);
+  void addMissing(String path) {
+    missing.add(path);
   }
 
   /** Adds what is assumed where a guard is left out. */
@@ -28,25 +31,31 @@ final class Assumptions {
     subjects.put(omitted.kind(), omitted.subject());
   }
 
+  /** Adds a file that the script loads. */
+  void addLoaded(String path) {
+    loaded.add(path);
+  }
+
   Optional<String> sentence() {
     List<String> clauses = new ArrayList<>();
-    if (!files.isEmpty()) {
-      clauses.add(
-          listed(files, " and ")
-              + (files.size() == 1
-                  ? " has the columns of its LOAD"
-                  : " have the columns of their LOADs")
-              + " and no header");
+    if (!missing.isEmpty()) {
+      String files =
+          missing.size() == 1
+              ? missing.iterator().next()
+              : missing.equals(loaded) ? "each file" : "each of " + listed(missing, " and ");
+      clauses.add(files + " has no header, no quotes, and the columns loaded below");
     }
-    subjects
-        .asMap()
-        .forEach(
-            (kind, names) ->
-                clauses.add(
-                    kind.assumption(
-                        kind == Guard.Kind.NO_ROWS && names.size() > 1
-                            ? "each of " + listed(names, " and ")
-                            : listed(names, " or "))));
+    Set<String> unquoted = subjects.get(Guard.Kind.QUOTES);
+    for (Guard.Kind kind : subjects.keySet()) {
+      Set<String> names = Sets.difference(subjects.get(kind), missing);
+      // Only a quoted field can have a line break.
+      boolean implied = kind == Guard.Kind.LINE_BREAKS && !unquoted.isEmpty();
+      if (kind == Guard.Kind.QUOTES && names.size() > 1 && unquoted.equals(loaded)) {
+        clauses.add(kind.assumption("these files"));
+      } else if (!names.isEmpty() && !implied) {
+        clauses.add(kind.assumption(listed(names, " or ")));
+      }
+    }
     return clauses.isEmpty()
         ? Optional.empty()
         : Optional.of(

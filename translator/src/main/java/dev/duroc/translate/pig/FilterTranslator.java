@@ -32,7 +32,7 @@ final class FilterTranslator {
     ColumnUsage usage = translator.usage(filter);
     PigRelation input = translator.rows(filter.getInput()).ensureFlattened(script);
     if (!canFilterBeforeForeach(input, read, usage)) {
-      input = input.ensureFields("computed", script);
+      input = input.ensureFields(script);
     }
     NodeComment comment =
         translator.comments().ofPredicates(conjuncts).and(translator.comment(filter));

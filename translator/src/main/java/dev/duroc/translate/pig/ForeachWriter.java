@@ -3,6 +3,7 @@ package dev.duroc.translate.pig;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.GenerateItem;
@@ -10,10 +11,12 @@ import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.translate.pig.expression.PigExpression;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.calcite.util.Util;
 
 /** Writes the pending FOREACH of a {@link PigRelation}. */
 final class ForeachWriter {
@@ -121,7 +124,7 @@ final class ForeachWriter {
             Span.NOWHERE,
             Name.of(rows.alias()),
             ImmutableList.copyOf(pending.steps()),
-            ImmutableList.copyOf(items));
+            withKeyFlattened(items, script.keyOf(rows.alias())));
     return new PigRelation(
         script.assign(pending.comment().aliasOr(preferredName), rows.subject(), foreach),
         fields,
@@ -131,7 +134,33 @@ final class ForeachWriter {
   }
 
   /**
-   * A unique name for each column. Columns with the same name are prefixed with their table names.
+   * Replaces the parts of a composite key, where they are all listed in order, by FLATTEN(group).
+   */
+  private static ImmutableList<GenerateItem> withKeyFlattened(
+      List<GenerateItem> items, List<Expression> key) {
+    Expression group = Expression.reference("group");
+    List<Expression> parts =
+        Lists.transform(
+            key, part -> new Expression.Projection(Span.NOWHERE, group, ImmutableList.of(part)));
+    int start = Collections.indexOfSubList(Lists.transform(items, GenerateItem::value), parts);
+    if (key.size() < 2 || start < 0) {
+      return ImmutableList.copyOf(items);
+    }
+    int end = start + key.size();
+    String[] names =
+        items.subList(start, end).stream()
+            .map(item -> item.as().get(0).name())
+            .toArray(String[]::new);
+    return ImmutableList.<GenerateItem>builder()
+        .addAll(items.subList(0, start))
+        .add(GenerateItem.of(group).flattened().named(names))
+        .addAll(Util.skip(items, end))
+        .build();
+  }
+
+  /**
+   * * A unique name for each column. Columns with the same name are prefixed with their table
+   * names.
    */
   private static List<String> names(List<PigRelation.Column> columns) {
     PigNameAllocator names = new PigNameAllocator();
@@ -144,7 +173,11 @@ final class ForeachWriter {
                       other ->
                           other.name().equals(column.name())
                               && !other.owner().equals(column.owner()));
-      result.add(names.field(clashes ? column.owner() + "_" + column.name() : column.name()));
+      result.add(
+          names.field(
+              clashes
+                  ? Nouns.words(column.owner()) + "_" + Nouns.words(column.name())
+                  : column.name()));
     }
     return result;
   }

@@ -18,10 +18,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -43,11 +45,8 @@ final class GroupByTranslator {
       return distinct(aggregate, translator);
     }
     PigRelation input = ungrouped(translator.rows(aggregate.getInput()), script);
-    SortedMap<Integer, PigRelation.Column> keys = keys(aggregate, input);
-    boolean guarded =
-        keyCount == 0
-            && !usage.mayBeEmpty()
-            && script.guards().needs(Guard.noRows("the input of an aggregate"));
+    SortedMap<Integer, PigRelation.Column> keys = keys(aggregate, input, translator);
+    boolean guarded = keyCount == 0 && !usage.mayBeEmpty() && script.guards().needs(Guard.NO_ROWS);
     AggregateTranslator aggregates =
         new AggregateTranslator(input, aggregate.getInput().getRowType(), keys, !guarded, script);
     for (int index : usage.used().except(ImmutableBitSet.range(keyCount))) {
@@ -84,8 +83,8 @@ final class GroupByTranslator {
     }
     String alias =
         keyCount > 0
-            ? "per_" + NameSuggester.keys(Lists.transform(keyFields, PigRelation.Column::name))
-            : rows.subject().equals(PigRelation.ROW) ? "overall" : rows.subject() + "_summary";
+            ? "per_" + NameSuggester.keys(keyFields)
+            : NameSuggester.isTable(rows) ? Nouns.singular(rows.subject()) + "_summary" : "overall";
     PigRelation.Pending pending =
         PigRelation.Pending.ofGroups(
             NodeComment.NONE.named(alias).and(comment.ofResults()), block.steps(), null);
@@ -108,11 +107,22 @@ final class GroupByTranslator {
       inputs.add(keyed(SeedFile.lines(NodeComment.NONE, script), List.of()));
     }
     String alias =
-        keys.isEmpty()
-            ? "all_" + PigNameAllocator.plural(rows.subject())
-            : "by_" + NameSuggester.keys(Lists.transform(keys, PigRelation.Column::name));
+        keys.isEmpty() ? "all_" + Nouns.plural(rows.subject()) : "by_" + NameSuggester.keys(keys);
     return script.assign(
         alias, rows.subject(), new Operator.Group(Span.NOWHERE, ImmutableList.copyOf(inputs)));
+  }
+
+  /**
+   * A column as the key of a GROUP or a DISTINCT. One reducer takes 1.5 and 1.50 as one key, but
+   * several may each get one of them.
+   */
+  private static PigRelation.Column groupKey(
+      PigRelation rows, int column, RelNode node, QueryTranslator translator) {
+    RelDataType type = node.getRowType().getFieldList().get(column).getType();
+    return translator.mayHaveSeveralReducers()
+        ? rows.column(column)
+            .with(rows.rexTranslator(translator.script()).asKey(rows.expression(column), type))
+        : rows.column(column);
   }
 
   static Operator.Keyed keyed(String alias, List<PigExpression> keys) {
@@ -127,7 +137,7 @@ final class GroupByTranslator {
    * Materialises the pending FOREACH of an earlier GROUP, so that the rows can be grouped again.
    */
   static PigRelation ungrouped(PigRelation rows, PigScriptBuilder script) {
-    return rows.pending().grouped() ? rows.ensureFields("computed", script) : rows;
+    return rows.pending().grouped() ? rows.ensureFields(script) : rows;
   }
 
   /** The condition of a FILTER clause, where possible without the IS TRUE that Calcite adds. */
@@ -144,9 +154,12 @@ final class GroupByTranslator {
   }
 
   private static SortedMap<Integer, PigRelation.Column> keys(
-      Aggregate aggregate, PigRelation input) {
+      Aggregate aggregate, PigRelation input, QueryTranslator translator) {
     SortedMap<Integer, PigRelation.Column> keys = new TreeMap<>();
-    aggregate.getGroupSet().forEach(key -> keys.put(keys.size(), input.column(key)));
+    aggregate
+        .getGroupSet()
+        .forEach(
+            key -> keys.put(keys.size(), groupKey(input, key, aggregate.getInput(), translator)));
     return keys;
   }
 
@@ -160,9 +173,9 @@ final class GroupByTranslator {
     }
     PigRelation input = translator.rows(aggregate.getInput());
     boolean allFields =
-        keys(aggregate, input).values().stream().allMatch(PigRelation.Column::isField);
+        keys(aggregate, input, translator).values().stream().allMatch(PigRelation.Column::isField);
     input = allFields ? input : input.ensureFlattened(script);
-    PigRelation rows = input.with(keys(aggregate, input));
+    PigRelation rows = input.with(keys(aggregate, input, translator));
     NodeComment comment = translator.comment(aggregate);
     rows =
         rows.withComment(
@@ -170,12 +183,9 @@ final class GroupByTranslator {
                     ? NodeComment.NONE
                     : comment.named(NameSuggester.selected(rows)),
                 List.of())
-            .materialize(NameSuggester.selected(rows), script);
+            .materialize(script);
     script.addComment(comment.alias() == null ? comment : NodeComment.NONE);
-    String alias =
-        "distinct_"
-            + PigNameAllocator.plural(
-                rows.columns().size() == 1 ? rows.column(0).name() : PigRelation.ROW);
+    String alias = NameSuggester.distinct(rows);
     return rows.withAlias(
         script.assign(
             comment.aliasOr(alias),

@@ -2,6 +2,7 @@ package dev.duroc.translate.pig;
 
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.PlanWalker;
+import dev.duroc.algebra.RexTrees;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -18,6 +19,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
 
 /**
  * Chooses the guards of a textbook script. It runs the query and its script on the given data, and
@@ -29,6 +32,9 @@ final class GuardSelector {
 
   /** The most scripts that are tried for one query. The guards that remain are kept. */
   private static final int MAX_TRIALS = 24;
+
+  /** The guards that stay if there is no trial. Whether a file has quotes is known without one. */
+  private static final Predicate<Guard> UNTRIED = guard -> guard.kind() != Guard.Kind.QUOTES;
 
   /**
    * The guards of one query.
@@ -92,8 +98,13 @@ final class GuardSelector {
       }
       String exact = script.apply(Selection.ALL.guards().get());
       if (!expected.areGivenBy(exact)) {
-        warnings.accept(differs(section));
+        if (isRepeatable(section.runnablePlan())) {
+          warnings.accept(differs(section));
+        }
         expected = runner.ofScript(exact, data.unwrittenFiles());
+        if (!expected.areGivenBy(exact)) {
+          return UNTRIED;
+        }
       }
       return always.or(withoutNeedless(expected, exact, always, script));
     } catch (DurocException e) {
@@ -133,20 +144,32 @@ final class GuardSelector {
     return kept;
   }
 
-  /** Whether PigStorage can read a file is known without a trial. */
+  /** Whether a plan neither reads the clock nor draws random values. */
+  private static boolean isRepeatable(RelNode plan) {
+    return PlanWalker.nodes(plan).stream()
+        .allMatch(
+            node ->
+                RexTrees.find(
+                        node,
+                        part ->
+                            part instanceof RexCall call
+                                && (!call.getOperator().isDeterministic()
+                                    || call.getOperator().isDynamicFunction()))
+                    .isEmpty());
+  }
+
   private Predicate<Guard> untried(Section section, String reason) {
     warnings.accept(
         Diagnostic.warning("the script keeps its guards, since the query could not be tried")
             .at(section.query().text())
             .because(reason));
-    return guard -> !guard.equals(Guard.QUOTES);
+    return UNTRIED;
   }
 
   private static Diagnostic differs(Section section) {
     return Diagnostic.warning("on the given data, the script's rows are not the query's")
         .at(section.query().text())
         .fix(
-            "that is to be expected if the query reads the clock, draws random values, or leaves"
-                + " open which rows it takes");
+            "either the query leaves open which rows it takes, or see Limits in docs/translating.md");
   }
 }

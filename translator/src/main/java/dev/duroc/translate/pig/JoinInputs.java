@@ -9,6 +9,7 @@ import dev.duroc.translate.pig.expression.KeyCoercion;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.plan.EquiJoinCondition;
 import dev.duroc.translate.pig.plan.NodeComment;
+import dev.duroc.translate.pig.plan.PlanProperties;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -24,7 +25,7 @@ record JoinInputs(
     PigRelation right,
     List<PigExpression> leftKeys,
     List<PigExpression> rightKeys,
-    List<String> keyNames) {
+    List<PigRelation.Column> keyColumns) {
   /** Writes the statements of both inputs, and sets the join's comment for the next statement. */
   static JoinInputs of(Join join, QueryTranslator translator) {
     return of(join, translator.usage(join).used(), translator);
@@ -53,8 +54,8 @@ record JoinInputs(
       String owner =
           right.columns().values().stream().map(PigRelation.Column::owner).findFirst().orElse("");
       String name =
-          owner.isEmpty() || owner.equalsIgnoreCase(right.subject())
-              ? "other_" + PigNameAllocator.plural(right.subject())
+          owner.isEmpty() || owner.equals(Nouns.singular(right.subject()))
+              ? "other_" + Nouns.plural(right.subject())
               : NameSuggester.isDescriptive(owner) ? owner : right.subject() + "_" + owner;
       script.note("Pig needs another name for a relation that is joined twice.");
       right = right.copy(name, script);
@@ -78,7 +79,7 @@ record JoinInputs(
       script.explain("Every row matches every other, so both sides have the same constant key.");
       inputs.leftKeys.add(PigExpression.literal(1));
       inputs.rightKeys.add(PigExpression.literal(1));
-      inputs.keyNames.add("constant");
+      inputs.keyColumns.add(new PigRelation.Column("constant", PigExpression.literal(1)));
     }
     if (left.hasEmptyAsNull() || right.hasEmptyAsNull()) {
       script.note(EmptyStrings.NOTE);
@@ -88,7 +89,7 @@ record JoinInputs(
         onlyFields(right, script),
         inputs.leftKeys,
         inputs.rightKeys,
-        inputs.keyNames);
+        inputs.keyColumns);
   }
 
   /** Materialises an input's columns. A '' in a mere key is turned into NULL by the join itself. */
@@ -104,14 +105,14 @@ record JoinInputs(
                         column.getValue().isField()
                             || (column.getValue().expression().isEmptyAsNull()
                                 && !usedLater.get(column.getKey())));
-    return onlyKeys ? rows : rows.ensureFields("computed", translator.script());
+    return onlyKeys ? rows : rows.ensureFields(translator.script());
   }
 
   private static PigRelation onlyFields(PigRelation rows, PigScriptBuilder script) {
     return rows.with(
             new TreeMap<>(
                 Maps.filterValues(rows.columns(), column -> column != null && column.isField())))
-        .ensureFields("computed", script);
+        .ensureFields(script);
   }
 
   ImmutableList<Operator.Keyed> keyed() {
@@ -135,6 +136,12 @@ record JoinInputs(
         nullsMatch ? KeyCoercion.nullSafeKeys(pair.get(0), script) : pair.subList(0, 1));
     rightKeys.addAll(
         nullsMatch ? KeyCoercion.nullSafeKeys(pair.get(1), script) : pair.subList(1, 2));
-    keyNames.add(NameSuggester.expression(key.left(), left));
+    keyColumns.add(
+        new PigRelation.Column(
+            ColumnNames.of(key.left(), left),
+            pair.get(0),
+            PlanProperties.column(key.left())
+                .map(column -> left.column(column).owner())
+                .orElse("")));
   }
 }

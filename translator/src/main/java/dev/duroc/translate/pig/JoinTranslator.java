@@ -44,10 +44,10 @@ final class JoinTranslator {
                 Span.NOWHERE, ImmutableList.of(Name.of(left.alias()), Name.of(right.alias())))
             : new Operator.Join(
                 Span.NOWHERE, Operator.JoinType.valueOf(type.name()), inputs.keyed());
+    String name = NameSuggester.joined(left, right, cross);
+    name = script.isFree(name) || type == JoinRelType.INNER ? name : name + "_" + type.lowerName;
     boolean pairs = cross || left.subject().equals(right.subject());
-    String alias =
-        script.assign(
-            translator.comment(join).aliasOr(name(left, right, cross)), PigRelation.ROW, operator);
+    String alias = script.assign(translator.comment(join).aliasOr(name), PigRelation.ROW, operator);
     List<String> fields =
         RelNodes.concat(
             FieldPrefixes.prefixed(left.alias() + "::", left.fields()),
@@ -76,26 +76,6 @@ final class JoinTranslator {
             : columns,
         subject,
         PigRelation.Pending.NONE);
-  }
-
-  private static String name(PigRelation left, PigRelation right, boolean cross) {
-    boolean composite =
-        left.subject().equals(PigRelation.ROW)
-            || left.subject().equals("pair")
-            || left.subject().equals("group");
-    if (right.subject().equals("group") || right.subject().equals(PigRelation.ROW)) {
-      return cross
-          ? "pairs"
-          : "with_"
-              + (right.columns().isEmpty()
-                  ? right.alias()
-                  : right.column(right.columns().lastKey()).name());
-    } else if (left.subject().equals(right.subject())) {
-      return left.subject() + "_pairs";
-    }
-    return composite
-        ? "with_" + right.subject()
-        : left.subject() + "_" + right.subject() + (cross ? "_pairs" : "");
   }
 
   private static PigRelation.Column nullPadded(PigRelation.Column column, boolean padded) {
@@ -129,7 +109,7 @@ final class JoinTranslator {
       Join join, ScalarRelation scalar, PigRelation rows, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
     PigRelation value = translator.rows(scalar.getInput());
-    value = value.materialize(NameSuggester.selected(value), script);
+    value = value.materialize(script);
     if (FieldPrefixes.has(rows.fields(), value.alias())) {
       value = value.copy(value.alias() + "_row", script);
     }

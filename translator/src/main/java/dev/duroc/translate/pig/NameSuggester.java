@@ -1,152 +1,258 @@
 package dev.duroc.translate.pig;
 
-import com.google.common.collect.ImmutableMap;
 import dev.duroc.sql.function.cast.SqlCasts;
-import dev.duroc.sqltype.TypeNames;
 import dev.duroc.translate.pig.plan.EquiJoinCondition;
 import dev.duroc.translate.pig.plan.PlanProperties;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.Strings;
 
 /**
- * Suggests names for relations and expressions that the query leaves unnamed, based on the names
- * that it does use.
+ * Suggests names for the relations that a query leaves unnamed. They say what the rows are, in the
+ * query's own words.
  */
 final class NameSuggester {
-  private static final ImmutableMap<String, String> OPERATOR_WORDS =
-      ImmutableMap.of("+", "plus", "-", "minus", "*", "times", "/", "per", "||", "and");
+  /** Beyond this length, a suggestion gives way to a plainer one. */
+  private static final int LONGEST = 32;
+
+  /** Aliases that say only that something is a subquery. */
+  private static final Pattern PLACEHOLDER =
+      Pattern.compile(
+          "(?i)(\\p{L}{0,2}|(my_?)?(sub_?(q|qry|query|select)?|te?mp|cte|tab|tbl|table|derived|inner|query|res|result|src|foo|bar|alias)(_?(table|tbl))?)_?\\d*");
 
   private NameSuggester() {}
 
   /** A name for the rows that satisfy some predicates, such as {@code shipped_orders}. */
   static String filtered(List<RexNode> conjuncts, PigRelation input, Predicate<String> isFree) {
-    String rows = input.pending().grouped() ? "groups" : PigNameAllocator.plural(input.subject());
-    Stream<String> byColumn =
-        RelOptUtil.InputFinder.bits(conjuncts, null).asList().stream()
-            .map(index -> rows + "_with_matching_" + input.column(index).name());
-    String best = filtered(conjuncts, input, rows);
-    return Stream.concat(Stream.of(best), byColumn).filter(isFree).findFirst().orElse(best);
+    String rows = input.pending().grouped() ? "groups" : Nouns.plural(input.subject());
+    List<String> names = new ArrayList<>();
+    if (conjuncts.size() == 1) {
+      byPredicate(EquiJoinCondition.withoutIsTrue(conjuncts.get(0)), input, rows)
+          .filter(name -> name.length() <= LONGEST)
+          .ifPresent(names::add);
+    }
+    names.add(shortest("matching_" + rows, "matching_rows"));
+    for (int column : RelOptUtil.InputFinder.bits(conjuncts, null)) {
+      names.add(rows + "_with_matching_" + Nouns.words(input.column(column).name()));
+    }
+    return names.stream().filter(isFree).findFirst().orElse(names.get(0));
   }
 
-  private static String filtered(List<RexNode> conjuncts, PigRelation input, String rows) {
-    RexNode predicate =
-        conjuncts.size() == 1 ? EquiJoinCondition.withoutIsTrue(conjuncts.get(0)) : null;
+  private static Optional<String> byPredicate(RexNode predicate, PigRelation input, String rows) {
     if (predicate instanceof RexInputRef flag) {
-      return input.column(flag.getIndex()).name() + "_" + rows;
+      return Optional.of(Nouns.words(input.column(flag.getIndex()).name()) + "_" + rows);
     }
     if (!(predicate instanceof RexCall call)
         || call.operandCount() == 0
         || PlanProperties.column(call.getOperands().get(0)).isEmpty()) {
-      return "matching_" + rows;
+      return Optional.empty();
     }
-    String column = expression(call.getOperands().get(0), input).replaceFirst("_id$", "");
+    String column =
+        Strings.CS.removeStart(
+            stem(ColumnNames.of(call.getOperands().get(0), input)),
+            Nouns.singular(input.subject()) + "_");
     RexNode other = Util.last(call.getOperands());
     Object constant = SqlCasts.constant(other);
+    boolean isWord = constant instanceof String text && text.matches("[A-Za-z][\\w ]{1,15}");
+    boolean isDate = SqlTypeUtil.isDatetime(other.getType());
     boolean above = call.isA(EnumSet.of(SqlKind.GREATER_THAN, SqlKind.GREATER_THAN_OR_EQUAL));
-    if (call.isA(SqlKind.IS_NULL) || call.isA(SqlKind.IS_NOT_NULL)) {
-      return rows + (call.isA(SqlKind.IS_NULL) ? "_without_" : "_with_") + column;
-    } else if (call.isA(SqlKind.EQUALS)
-        && constant instanceof String text
-        && text.matches("[A-Za-z][\\w ]{2,15}")) {
-      return text + "_" + rows;
-    } else if (call.isA(SqlKind.EQUALS)
-        && constant != null
-        && !SqlTypeUtil.isDatetime(other.getType())
-        && constant.toString().matches("[\\w][\\w-]{0,7}")) {
-      return rows + "_of_" + column + "_" + constant;
-    } else if (above || call.isA(EnumSet.of(SqlKind.LESS_THAN, SqlKind.LESS_THAN_OR_EQUAL))) {
-      Optional<String> limit =
-          PlanProperties.column(other)
-              .map(index -> input.column(index).name())
-              .filter(name -> name.matches("(avg|min|max)_.*"));
-      if (limit.isPresent() || SqlTypeUtil.isDatetime(other.getType())) {
-        return limit
-            .map(name -> (above ? "above_" : "below_") + name)
-            .orElse((above ? "later_" : "earlier_") + rows);
-      }
+    Optional<String> limit =
+        PlanProperties.column(other)
+            .map(index -> Nouns.words(input.column(index).name()))
+            .filter(name -> name.matches("(avg|min|max)_.*"));
+    return Optional.ofNullable(
+        switch (call.getKind()) {
+          case IS_NULL -> rows + "_without_" + column;
+          case IS_NOT_NULL -> rows + "_with_" + column;
+          case NOT_EQUALS -> isWord ? "non_" + constant + "_" + rows : null;
+          case EQUALS ->
+              isWord
+                  ? constant + "_" + rows
+                  : constant != null && !isDate && constant.toString().matches("\\w[\\w-]{0,7}")
+                      ? shortest(rows + "_with_" + column + "_" + constant, column + "_" + constant)
+                      : limit.map(name -> rows + "_with_" + name).orElse(null);
+          case GREATER_THAN, GREATER_THAN_OR_EQUAL, LESS_THAN, LESS_THAN_OR_EQUAL -> {
+            if (limit.isPresent()) {
+              yield (above ? "above_" : "below_") + limit.get();
+            } else if (isDate) {
+              yield (above ? "later_" : "earlier_") + rows;
+            } else if (constant instanceof Number number
+                && number.doubleValue() == number.intValue()
+                && number.intValue() >= 0) {
+              String range =
+                  column
+                      + switch (call.getKind()) {
+                        case GREATER_THAN -> "_over_";
+                        case GREATER_THAN_OR_EQUAL -> "_at_least_";
+                        case LESS_THAN -> "_under_";
+                        default -> "_at_most_";
+                      }
+                      + number.intValue();
+              yield shortest(rows + "_with_" + range, range);
+            }
+            yield null;
+          }
+          default -> null;
+        });
+  }
+
+  /** A name for the pending FOREACH of a relation, such as {@code orders_with_total}. */
+  static String projected(PigRelation rows) {
+    List<PigRelation.Column> changed =
+        rows.columns().values().stream().filter(column -> !column.isField()).toList();
+    List<String> computed =
+        changed.stream()
+            .filter(
+                column ->
+                    !column.expression().isEmptyAsNull() && !column.name().endsWith("_is_null"))
+            .map(column -> Nouns.words(column.name()))
+            .toList();
+    String subjects = Nouns.plural(rows.subject());
+    if (changed.isEmpty() || changed.size() == rows.columns().size() && !computed.isEmpty()) {
+      return selected(rows);
+    } else if (computed.isEmpty()) {
+      return (changed.stream().allMatch(column -> column.expression().isEmptyAsNull())
+              ? "clean_"
+              : "flagged_")
+          + subjects;
     }
-    return "matching_" + rows;
+    String added = "with_" + String.join("_and_", computed);
+    return shortest(
+        isTable(rows) ? subjects + "_" + added : added, added, "with_" + computed.get(0));
   }
 
   /** A name for some columns of a relation, such as {@code student_names}. */
   static String selected(PigRelation rows) {
-    String first =
-        rows.columns().size() == 1
-            ? rows.column(rows.columns().firstKey()).name()
-            : PigRelation.ROW;
-    String noun = PigNameAllocator.plural(first);
-    return rows.subject().equals(PigRelation.ROW) || noun.startsWith(rows.subject())
-        ? "selected_" + noun
-        : rows.subject() + "_" + noun;
+    String subject = isTable(rows) ? Nouns.singular(rows.subject()) : "selected";
+    List<String> columns = plurals(rows);
+    if (columns.size() == 1) {
+      boolean alone = !isTable(rows) || columns.get(0).startsWith(subject);
+      return shortest(alone ? columns.get(0) : subject + "_" + columns.get(0), columns.get(0));
+    }
+    return columns.size() == 2
+        ? shortest(String.join("_and_", columns), subject + "_columns")
+        : subject + "_columns";
   }
 
-  /** Whether a SQL alias is descriptive, unlike {@code t} or {@code e2}. */
+  /** A name for the distinct rows of a relation, such as {@code distinct_cities}. */
+  static String distinct(PigRelation rows) {
+    return rows.columns().size() > 2
+        ? "distinct_rows"
+        : shortest("distinct_" + String.join("_and_", plurals(rows)), "distinct_rows");
+  }
+
+  /** A name for a sorted relation, such as {@code sorted_by_salary}. */
+  static String sorted(List<RelFieldCollation> order, PigRelation rows) {
+    return shortest(
+        "sorted_by_" + Nouns.words(rows.column(order.get(0).getFieldIndex()).name()), "sorted");
+  }
+
+  /** A name for a join, such as {@code orders_customers}. */
+  static String joined(PigRelation left, PigRelation right, boolean cross) {
+    if (!isTable(right)) {
+      boolean summary = right.subject().equals("group") && !right.columns().isEmpty();
+      return cross
+          ? "pairs"
+          : shortest(
+              "with_"
+                  + (summary
+                      ? Nouns.words(right.column(right.columns().lastKey()).name())
+                      : right.alias()),
+              "joined");
+    } else if (left.subject().equals(right.subject())) {
+      return Nouns.singular(left.subject()) + "_pairs";
+    }
+    String with = "with_" + right.subject();
+    if (!isTable(left) || right.subject().contains(left.subject())) {
+      return with;
+    }
+    return shortest(
+        cross
+            ? Nouns.singular(left.subject()) + "_" + Nouns.singular(right.subject()) + "_pairs"
+            : left.subject() + "_" + with,
+        with);
+  }
+
+  /** A variant of a name that is free, or else the name itself, which then gets a number. */
+  static String free(String name, String subject, Predicate<String> isFree) {
+    List<String> names = new ArrayList<>(List.of(name));
+    if (!subject.equals(PigRelation.ROW) && !name.contains(Nouns.singular(subject))) {
+      names.add(
+          name.matches("(un)?matched|sorted|numbered")
+              ? name + "_" + Nouns.plural(subject)
+              : subject + "_" + name);
+    } else if (!name.matches("(by|per|with|all|sorted|result|other|file)_.*|result")) {
+      names.add("other_" + name);
+    }
+    return names.stream().filter(isFree).findFirst().orElse(name);
+  }
+
+  /** Whether a SQL alias is descriptive, unlike {@code t}, {@code e2} or {@code subq}. */
   static boolean isDescriptive(String alias) {
-    return !alias.matches("\\p{L}{0,2}\\d*");
+    return !PLACEHOLDER.matcher(alias).matches() && PigNameAllocator.hasLetters(alias);
   }
 
-  /** A combined name for some keys, such as {@code city_and_country}. */
-  static String keys(List<String> names) {
+  /**
+   * A combined name for some keys, such as {@code city_and_country}. Many keys usually describe the
+   * thing that one of them identifies, so they are named after it.
+   */
+  static String keys(List<PigRelation.Column> keys) {
     List<String> stems =
-        names.stream().map(name -> name.replaceFirst("(?<=..)_id$", "")).distinct().toList();
-    return stems.size() > 2 ? stems.get(0) + "_and_others" : String.join("_and_", stems);
-  }
-
-  /** A name for an unnamed expression, such as {@code price_times_stock}. */
-  static String expression(RexNode expression, PigRelation input) {
-    if (expression instanceof RexCall same
-        && (PlanProperties.column(expression).isPresent()
-            || same.getOperator().getName().equals("COALESCE"))) {
-      return expression(same.getOperands().get(0), input);
-    }
-    List<String> columns =
-        RelOptUtil.InputFinder.bits(expression).asList().stream()
-            .map(i -> input.column(i).name())
+        keys.stream()
+            .map(
+                key ->
+                    key.name().matches("(?i)id|code|name") && isDescriptive(key.owner())
+                        ? key.owner()
+                        : key.name())
+            .map(NameSuggester::stem)
+            .distinct()
             .toList();
-    if (columns.isEmpty() || !(expression instanceof RexCall call)) {
-      return columns.isEmpty() ? "constant" : columns.get(0);
+    if (stems.containsAll(List.of("first_name", "last_name")) && stems.size() == 2) {
+      return "full_name";
     }
-    String operator = call.getOperator().getName();
-    if (OPERATOR_WORDS.containsKey(operator)) {
-      List<String> operands =
-          call.getOperands().stream()
-              .filter(o -> !RexUtil.isConstant(o))
-              .map(o -> firstColumn(o, input))
-              .distinct()
-              .toList();
-      return operands.size() == 2
-          ? operands.get(0) + "_" + OPERATOR_WORDS.get(operator) + "_" + operands.get(1)
-          : "adjusted_" + columns.get(0);
-    } else if (call.operandCount() > 1
-        && SqlCasts.constant(call.getOperands().get(0)) instanceof String unit
-        && operator.matches("EXTRACT|DATE_.*")) {
-      return columns.get(0) + "_" + unit;
-    }
-    return switch (call.getKind()) {
-      case CAST -> columns.get(0) + "_" + TypeNames.of(call.getType());
-      case CASE -> columns.get(0) + "_class";
-      default ->
-          SqlTypeUtil.isBoolean(call.getType())
-              ? columns.get(0) + "_test"
-              : operator.toLowerCase(Locale.ROOT) + "_" + columns.get(0);
-    };
+    String identified =
+        keys.stream()
+            .filter(key -> key.name().matches("(?i).*id") && isDescriptive(key.owner()))
+            .map(key -> stem(key.name()).endsWith("id") ? key.owner() : stem(key.name()))
+            .findFirst()
+            .orElse(stems.get(0));
+    return stems.size() > 2 ? identified : shortest(String.join("_and_", stems), stems.get(0));
   }
 
-  private static String firstColumn(RexNode expression, PigRelation input) {
-    ImmutableBitSet columns = RelOptUtil.InputFinder.bits(expression);
-    return columns.isEmpty() ? "value" : input.column(columns.nth(0)).name();
+  /** Whether the rows are those of one table or named query. */
+  static boolean isTable(PigRelation rows) {
+    return !List.of(PigRelation.ROW, "pair", "group").contains(rows.subject());
+  }
+
+  private static String stem(String column) {
+    return Nouns.words(column).replaceFirst("(?<=..)_id$", "");
+  }
+
+  private static List<String> plurals(PigRelation rows) {
+    return rows.columns().values().stream()
+        .map(column -> Nouns.plural(Nouns.words(column.name())))
+        .distinct()
+        .toList();
+  }
+
+  /** The first name that is short enough, or else the last. */
+  private static String shortest(String... names) {
+    return Stream.of(names)
+        .filter(name -> name.length() <= LONGEST)
+        .findFirst()
+        .orElse(names[names.length - 1]);
   }
 }

@@ -11,7 +11,6 @@ import dev.duroc.translate.pig.plan.PigWindow;
 import dev.duroc.translate.pig.plan.WindowFunctionRewriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.Util;
@@ -78,8 +77,7 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
         "Over computes one value for each row of a bag, and Stitch appends it to that row.");
     String defined =
         script.defineFunction(
-            CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, name.toLowerCase(Locale.ROOT))
-                + "Over",
+            CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, Nouns.words(name)) + "Over",
             FunctionSpec.of(PIGGYBANK + "Over", name + ":" + type));
     return PigExpression.of(
         Expression.call(defined, all.toArray(Expression[]::new)),

@@ -2,13 +2,12 @@ package dev.duroc.translate.pig;
 
 import dev.duroc.latin.syntax.PigKeywords;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
 /** Allocates unique names that are valid in Pig. */
 final class PigNameAllocator {
-  private static final int MAX_LENGTH = 40;
+  private static final int MAX_LENGTH = 48;
 
   private final Set<String> taken = new HashSet<>();
 
@@ -18,12 +17,12 @@ final class PigNameAllocator {
   }
 
   String alias(String preferredName) {
-    String name = sanitized(preferredName).toLowerCase(Locale.ROOT);
-    return unique(PigKeywords.isAlias(name) ? name : plural(name));
+    String name = Nouns.words(preferredName);
+    return unique(PigKeywords.isAlias(name) ? name : Nouns.plural(name));
   }
 
   boolean isFree(String alias) {
-    return !taken.contains(sanitized(alias).toLowerCase(Locale.ROOT));
+    return !taken.contains(Nouns.words(alias));
   }
 
   /** Makes a name available again. */
@@ -31,20 +30,24 @@ final class PigNameAllocator {
     taken.remove(name);
   }
 
-  /** Reduces a name to the characters that Pig allows. The result may still be a keyword. */
-  static String sanitized(String name) {
-    String plain = StringUtils.stripAccents(name).replaceAll("[^A-Za-z0-9_]+", "_");
-    plain = StringUtils.strip(StringUtils.left(plain, MAX_LENGTH), "_");
-    return plain.isEmpty() ? "unnamed" : Character.isLetter(plain.charAt(0)) ? plain : "n" + plain;
+  /** Whether anything is left of a name once it is {@link #sanitized}. */
+  static boolean hasLetters(String name) {
+    return StringUtils.stripAccents(name).matches("(?s).*[A-Za-z].*");
   }
 
-  static String plural(String noun) {
-    if (noun.matches("(?i).*[^aeiou]y")) {
-      return noun.substring(0, noun.length() - 1) + "ies";
+  /**
+   * Reduces a name to the characters that Pig allows, and a long one to its first words. The result
+   * may still be a keyword.
+   */
+  static String sanitized(String name) {
+    String plain = StringUtils.stripAccents(name).replaceAll("[^A-Za-z0-9_]+", "_");
+    int cut = plain.lastIndexOf('_', MAX_LENGTH);
+    if (plain.length() > MAX_LENGTH && cut > MAX_LENGTH / 2) {
+      plain =
+          plain.substring(0, cut).replaceFirst("(?i)(_(and|with|without|of|by|per|the|in))+$", "");
     }
-    return noun.matches("(?i).*(s|x|ch|sh|ed|old|ing|ly)")
-        ? noun + (PigKeywords.isAlias(noun) && noun.endsWith("s") ? "" : "_rows")
-        : noun + "s";
+    plain = StringUtils.strip(plain, "_");
+    return plain.isEmpty() ? "unnamed" : Character.isLetter(plain.charAt(0)) ? plain : "n" + plain;
   }
 
   private String unique(String name) {

@@ -167,8 +167,16 @@ record PigRelation(
         : new PigRelation(alias, fields, columns, subject, Pending.NONE);
   }
 
+  PigRelation ensureFields(PigScriptBuilder script) {
+    return ensureFields(NameSuggester.projected(this), script);
+  }
+
+  PigRelation materialize(PigScriptBuilder script) {
+    return materialize(NameSuggester.projected(this), script);
+  }
+
   /**
-   * Flattens the pending bag, if any, so that columns can be used in expressions and new ones
+   * * Flattens the pending bag, if any, so that columns can be used in expressions and new ones
    * added.
    */
   PigRelation ensureFlattened(PigScriptBuilder script) {

@@ -8,12 +8,12 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.StringLiteral;
-import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.expression.Guards;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.expression.ScriptAnnotations;
@@ -152,8 +152,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
 
   /**
    * Adds {@code alias = operator}, unless the section already has that operator, and returns the
-   * alias. The alias is {@code preferredName} if that is free, and is otherwise prefixed with the
-   * subject of the rows.
+   * alias. The alias is {@code preferredName} if that is free, and otherwise a variant of it.
    */
   String assign(String preferredName, String subject, Operator operator) {
     String earlier = assigned.get(operator);
@@ -165,11 +164,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
       splits();
       return earlier;
     }
-    boolean plain =
-        aliases.isFree(preferredName)
-            || subject.equals(PigRelation.ROW)
-            || preferredName.contains(subject);
-    String alias = aliases.alias(plain ? preferredName : subject + "_" + preferredName);
+    String alias = aliases.alias(NameSuggester.free(preferredName, subject, aliases::isFree));
     add(assignment(alias, operator));
     assigned.put(operator, alias);
     return alias;
@@ -177,6 +172,23 @@ final class PigScriptBuilder implements ScriptAnnotations {
 
   boolean isFree(String alias) {
     return aliases.isFree(alias);
+  }
+
+  /** The key of the GROUP that an alias names; empty for any other alias. */
+  List<Expression> keyOf(String alias) {
+    return assigned.entrySet().stream()
+        .filter(entry -> entry.getValue().equals(alias))
+        .map(Map.Entry::getKey)
+        .<List<Expression>>map(
+            operator ->
+                operator instanceof Operator.Group group
+                    ? group.inputs().get(0).keys()
+                    : operator instanceof Operator.Filter filter
+                            && filter.input() instanceof Name input
+                        ? keyOf(input.text())
+                        : List.of())
+        .findFirst()
+        .orElse(List.of());
   }
 
   boolean hasLoad(Operator load) {
@@ -190,7 +202,8 @@ final class PigScriptBuilder implements ScriptAnnotations {
     } else {
       addComment(comment);
       notes.addAll(loadComments.getOrDefault(table, List.of()));
-      loads.put(load, assign(preferredName, PigRelation.ROW, load));
+      loads.put(load, aliases.alias(preferredName));
+      add(assignment(requireNonNull(loads.get(load)), load));
     }
     String alias = requireNonNull(loads.get(load));
     shared.add(alias);
@@ -275,7 +288,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
 
   /** Ends a section and returns the alias of its result. */
   String endSection(String alias, String preferredName) {
-    guarded |= guards.written().stream().anyMatch(guard -> !guard.equals(Guard.QUOTES));
+    guarded |= !guards.written().isEmpty();
     Paragraph last = body.get(body.size() - 1);
     if (last.comments().isEmpty()
         && last.statement() instanceof Statement.Assign assign

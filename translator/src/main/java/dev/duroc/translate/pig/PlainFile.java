@@ -1,18 +1,20 @@
 package dev.duroc.translate.pig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toCollection;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.catalog.Table;
+import dev.duroc.latin.syntax.Expression;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -25,8 +27,32 @@ import org.jspecify.annotations.Nullable;
  * @param header the column whose value marks the header, if there is a header
  */
 record PlainFile(@Nullable HeaderCell header) {
-  /** A string column in which no row is empty or has the header's text. */
-  record HeaderCell(int position, String text) {}
+  /**
+   * A column that tells the header from the rows.
+   *
+   * @param counts whether every row has digits there; otherwise it has other text than the header
+   */
+  record HeaderCell(int position, String text, boolean counts) {
+    private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
+
+    /** The condition that holds for every line but the header. */
+    Expression isRow(String field) {
+      return Expression.binary(
+          Expression.reference(field),
+          counts ? Expression.Op.GREATER_OR_EQUAL : Expression.Op.NOT_EQUAL,
+          Expression.literal(counts ? (Object) 0 : text));
+    }
+
+    String explanation() {
+      return "PigStorage reads the header as a row, so drop it."
+          + (counts ? " It alone has no number here." : "");
+    }
+
+    private boolean isRow(List<String> line) {
+      String value = Iterables.get(line, position, "");
+      return !value.isEmpty() && (counts ? DIGITS.matchesAllOf(value) : !value.equals(text));
+    }
+  }
 
   /** Reads the whole of a table's files, and returns empty if they are not plain. */
   static Optional<PlainFile> of(Table table, GivenData data) {
@@ -47,13 +73,9 @@ record PlainFile(@Nullable HeaderCell header) {
             continue;
           }
           List<String> row = fields.splitToList(first ? line.replace("\uFEFF", "") : line);
-          candidates = candidates == null ? stringCells(table, row) : candidates;
+          candidates = candidates == null ? cellsOf(table, row) : candidates;
           boolean isHeader = first;
-          candidates.removeIf(
-              cell -> {
-                String value = Iterables.get(row, cell.position(), "");
-                return value.isEmpty() || value.equals(cell.text()) != isHeader;
-              });
+          candidates.removeIf(cell -> cell.isRow(row) == isHeader);
           first = false;
         }
       } catch (IOException e) {
@@ -69,12 +91,18 @@ record PlainFile(@Nullable HeaderCell header) {
         .map(PlainFile::new);
   }
 
-  private static List<HeaderCell> stringCells(Table table, List<String> header) {
-    return table.columns().stream()
-        .filter(column -> SqlTypeName.CHAR_TYPES.contains(column.type().name()))
-        .map(
-            column ->
-                new HeaderCell(column.position(), Iterables.get(header, column.position(), "")))
-        .collect(toCollection(ArrayList::new));
+  /** The columns of strings, and then those of integers. */
+  private static List<HeaderCell> cellsOf(Table table, List<String> header) {
+    List<HeaderCell> cells = new ArrayList<>();
+    for (Table.Column column : table.columns()) {
+      boolean counts = SqlTypeName.EXACT_TYPES.contains(column.type().name());
+      if (counts || SqlTypeName.CHAR_TYPES.contains(column.type().name())) {
+        cells.add(
+            new HeaderCell(
+                column.position(), Iterables.get(header, column.position(), ""), counts));
+      }
+    }
+    cells.sort(Comparator.comparing(HeaderCell::counts));
+    return cells;
   }
 }

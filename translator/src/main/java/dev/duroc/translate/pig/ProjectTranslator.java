@@ -9,7 +9,6 @@ import dev.duroc.translate.pig.plan.NodeComment;
 import dev.duroc.translate.pig.plan.PlanProperties;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -40,15 +39,15 @@ final class ProjectTranslator {
     // An expression is repeated at each use, so materialise a subquery's columns first.
     rows =
         translator.usage(project).used().isEmpty()
-            ? rows.ensureFields("selected", script)
-            : rows.materialize(NameSuggester.selected(rows), script);
+            ? rows.ensureFields(script)
+            : rows.materialize(script);
     SortedMap<Integer, PigRelation.Column> owned = new TreeMap<>(rows.columns());
     owned.replaceAll(
         (index, column) -> new PigRelation.Column(column.name(), column.expression(), name.get()));
     return descriptive
         ? rows.with(owned)
             .withAlias(script.rename(rows.alias(), name.get()))
-            .withSubject(PigNameAllocator.sanitized(name.get()).toLowerCase(Locale.ROOT))
+            .withSubject(Nouns.words(name.get()).replaceFirst("^cte_|_cte$", ""))
         : rows.with(owned);
   }
 
@@ -79,9 +78,10 @@ final class ProjectTranslator {
       input = input.ensureFlattened(script);
     }
     if (!input.pending().grouped()
-        && !input.retain(RelOptUtil.InputFinder.bits(computed, null)).columns().values().stream()
-            .allMatch(ProjectTranslator::isCheap)) {
-      input = input.ensureFields("computed", script);
+        && (!input.retain(RelOptUtil.InputFinder.bits(computed, null)).columns().values().stream()
+                .allMatch(ProjectTranslator::isCheap)
+            || computeWithMissing(computed, input, script))) {
+      input = input.ensureFields(script);
     }
     if (input.columns().isEmpty()
         && !usage.used().isEmpty()
@@ -94,22 +94,41 @@ final class ProjectTranslator {
     for (int index : usage.used()) {
       RexNode expression = project.getProjects().get(index);
       Optional<PigRelation.Column> same = PlanProperties.column(expression).map(input::column);
-      // A column that had to be renamed keeps its new name.
+
       Optional<String> preferredName =
           usage
               .name(index, project.getRowType())
-              .filter(name -> PigKeywords.isFieldName(name) || same.isEmpty());
+              .filter(name -> same.isEmpty() || isRenamed(same.get(), name, translator));
       PigExpression translated =
           (usage.inspected().get(index) ? expressions.exactly() : expressions)
               .translate(expression);
       columns.put(
           index,
           new PigRelation.Column(
-              preferredName.orElse(NameSuggester.expression(expression, input)),
+              preferredName.orElse(ColumnNames.of(expression, input)),
               translated,
               same.map(PigRelation.Column::owner).orElse("")));
     }
     return input.with(columns).withComment(comment, notes);
+  }
+
+  /**
+   * Whether a column should take a name. It keeps its own if the other differs only in case, is a
+   * keyword, or has a number that Calcite added.
+   */
+  private static boolean isRenamed(
+      PigRelation.Column column, String name, QueryTranslator translator) {
+    return PigKeywords.isFieldName(PigNameAllocator.sanitized(name))
+        && !name.equalsIgnoreCase(column.name())
+        && !(name.matches(".*\\d") && !translator.mentions(name));
+  }
+
+  /** Whether some expressions need a string's NULL itself, and do not only test for it. */
+  private static boolean computeWithMissing(
+      List<RexNode> computed, PigRelation input, PigScriptBuilder script) {
+    RexTranslator expressions = input.rexTranslator(script.deferringNotesTo(new ArrayList<>()));
+    return input.hasEmptyAsNull()
+        && computed.stream().map(expressions::translate).anyMatch(PigExpression::hasEmptyAsNull);
   }
 
   private static boolean isRenaming(RexNode value, Project project, QueryTranslator translator) {

@@ -46,6 +46,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,8 @@ import org.jspecify.annotations.Nullable;
  * of node.
  */
 final class QueryTranslator {
+  private static final long ONE_REDUCER_BYTES = 64 << 20;
+
   private final PlannedQuery query;
   private final PigScriptBuilder script;
   private final PigReadyPlan readyPlan;
@@ -102,7 +105,7 @@ final class QueryTranslator {
       rows.columns().forEach((i, column) -> named.put(i, column.named(columns.get(i))));
       rows = rows.with(named);
     }
-    rows = rows.materialize("selected", script);
+    rows = rows.materialize(script);
     return rows.withAlias(script.endSection(rows.alias(), name));
   }
 
@@ -165,6 +168,23 @@ final class QueryTranslator {
                     .isEmpty());
   }
 
+  /** Pig starts a reducer for each gigabyte of a job's input, which a join may multiply. */
+  boolean mayHaveSeveralReducers() {
+    return query.tables().values().stream()
+            .mapToLong(table -> script.data().sizeOf(table.path()))
+            .sum()
+        > ONE_REDUCER_BYTES;
+  }
+
+  long scansOf(Table table) {
+    return query.tables().values().stream().filter(table::equals).count();
+  }
+
+  /** Whether the SQL has a name, rather than Calcite having made it up. */
+  boolean mentions(String name) {
+    return Strings.CI.contains(query.text().source().text(), name);
+  }
+
   PigScriptBuilder script() {
     return script;
   }
@@ -215,7 +235,7 @@ final class QueryTranslator {
             rows.columns(), column -> column != null && column.expression().constant() != null);
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(rows.columns());
     columns.keySet().removeAll(constants.keySet());
-    PigRelation computed = rows.with(columns).ensureFields("prepared", script);
+    PigRelation computed = rows.with(columns).ensureFields(script);
     columns = new TreeMap<>(computed.columns());
     columns.putAll(constants);
     return computed.with(columns);

@@ -27,7 +27,6 @@ import dev.duroc.translate.pig.plan.NodeComment;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -51,7 +50,13 @@ final class ScanTranslator {
     PigScriptBuilder script = translator.script();
     ColumnUsage usage = translator.usage(scan);
     FileFormat.Table format = LoaderCompatibility.require(table, scan.location().span());
-    String owner = translator.comments().name(scan).orElse("");
+    String subject = Nouns.words(table.name());
+    String written = translator.comments().name(scan).orElse(table.name());
+    // An alias such as e is worth keeping only to tell two scans of one table apart.
+    String owner =
+        translator.scansOf(table) > 1 && !written.equalsIgnoreCase(table.name())
+            ? written
+            : Nouns.singular(subject);
     PigNameAllocator names = new PigNameAllocator();
     List<String> renamings = new ArrayList<>();
     SortedMap<Integer, FieldDeclaration> declared = new TreeMap<>();
@@ -108,29 +113,22 @@ final class ScanTranslator {
     NodeComment comment =
         renamings.stream().map(NodeComment::of).reduce(translator.comment(scan), NodeComment::and);
     script.setLatestTable(table);
+    script.assumptions().addLoaded(table.path());
     if (script.style() == Style.TEXTBOOK && script.data().isAssumed(table.path())) {
-      script.assumptions().addFile(table.path());
+      script.assumptions().addMissing(table.path());
     }
     PlainFile.HeaderCell header = plain == null ? null : plain.header();
     String alias =
         script.load(table.name() + (header == null ? "" : "_file"), table.name(), comment, load);
     if (header != null) {
-      Expression isRow =
-          Expression.binary(
-              Expression.reference(fields.get(header.position())),
-              Expression.Op.NOT_EQUAL,
-              Expression.literal(header.text()));
-      if (!script.hasLoad(new Operator.Filter(Span.NOWHERE, Name.of(alias), isRow))) {
-        script.note("PigStorage reads the header as a row, so drop it.");
+      Operator rows =
+          new Operator.Filter(
+              Span.NOWHERE, Name.of(alias), header.isRow(fields.get(header.position())));
+      if (!script.hasLoad(rows)) {
+        script.note(header.explanation());
       }
-      alias =
-          script.load(
-              table.name(),
-              "",
-              NodeComment.NONE,
-              new Operator.Filter(Span.NOWHERE, Name.of(alias), isRow));
+      alias = script.load(table.name(), "", NodeComment.NONE, rows);
     }
-    String subject = PigNameAllocator.sanitized(table.name()).toLowerCase(Locale.ROOT);
     PigRelation loaded = new PigRelation(alias, fields, columns, subject, PigRelation.Pending.NONE);
     if (table.sample().blankLines() && header == null) {
       loaded =
@@ -155,7 +153,9 @@ final class ScanTranslator {
             && fields.stream().anyMatch(field -> PigType.BIGDECIMAL.equals(field.type()));
     return script.style() == Style.EXACT || failsOnHeader
         ? Optional.empty()
-        : script.plainFile(table).filter(unused -> !script.guards().needs(Guard.QUOTES));
+        : script
+            .plainFile(table)
+            .filter(unused -> !script.guards().needs(Guard.quotes(table.path())));
   }
 
   /** The type that a course would give a DECIMAL. One with no declared scale goes by its values. */

@@ -104,7 +104,7 @@ final class SemiJoinTranslator {
   private static PigRelation leftRows(Join join, JoinInputs inputs, String groups) {
     PigRelation left = inputs.left();
     String rows =
-        PigNameAllocator.plural(left.subject())
+        Nouns.plural(left.subject())
             + (join.getJoinType() == JoinRelType.SEMI ? "_with_" : "_without_")
             + rightName(inputs);
     return new PigRelation(
@@ -140,7 +140,7 @@ final class SemiJoinTranslator {
             inputs.left().subject(),
             PigRelation.Pending.NONE);
     PigNameAllocator names = new PigNameAllocator();
-    List<String> fields = inputs.keyNames().stream().map(names::field).toList();
+    List<String> fields = inputs.keyColumns().stream().map(key -> names.field(key.name())).toList();
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
     for (int i = 0; i < fields.size(); i++) {
       PigExpression key =
@@ -158,7 +158,7 @@ final class SemiJoinTranslator {
     script.explain("One row for each group, since the result has no duplicates");
     return ForeachWriter.write(
         groups,
-        "kept_" + PigNameAllocator.plural(NameSuggester.keys(fields)),
+        "kept_" + Nouns.plural(NameSuggester.keys(inputs.keyColumns())),
         List.of(
             (fields.size() == 1 ? group : group.flattened()).named(fields.toArray(String[]::new))),
         fields,
@@ -220,7 +220,7 @@ final class SemiJoinTranslator {
             GenerateItem.of(found.value()).named(mark));
     return ForeachWriter.write(
         left.withAlias(groups),
-        "marked_" + PigNameAllocator.plural(left.subject()),
+        "marked_" + Nouns.plural(left.subject()),
         items,
         fields,
         columns,
@@ -236,7 +236,7 @@ final class SemiJoinTranslator {
               default -> "note beside each row whether the second has any.";
             });
     return script.assign(
-        "by_" + NameSuggester.keys(inputs.keyNames()),
+        "by_" + NameSuggester.keys(inputs.keyColumns()),
         inputs.left().subject(),
         new Operator.Group(Span.NOWHERE, inputs.keyed()));
   }

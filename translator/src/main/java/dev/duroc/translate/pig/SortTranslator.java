@@ -41,13 +41,13 @@ final class SortTranslator {
                 .contains(
                     ImmutableBitSet.of(
                         rows.columns().keySet().stream().filter(i -> i >= 0).toList()));
-    rows = selectsLater ? rows : rows.materialize(keys.hasFlags() ? "flagged" : "selected", script);
+    rows = selectsLater ? rows : rows.materialize(script);
     if (!order.isEmpty()) {
       script.addComment(comment);
       rows =
           rows.withAlias(
               script.assign(
-                  "sorted",
+                  NameSuggester.sorted(order, rows),
                   rows.subject(),
                   new Operator.Order(
                       Span.NOWHERE, Name.of(rows.alias()), keys.sortKeys(rows), null)));
@@ -59,12 +59,15 @@ final class SortTranslator {
     return limit(sort, rows, script);
   }
 
-  static PigRelation first(long count, PigRelation rows, PigScriptBuilder script) {
+  /** Writes LIMIT, over rows that are in this order. */
+  static PigRelation first(
+      long count, List<RelFieldCollation> order, PigRelation rows, PigScriptBuilder script) {
     Expression limit =
         count <= Integer.MAX_VALUE ? Expression.literal((int) count) : Expression.literal(count);
     return rows.withAlias(
         script.assign(
-            count == 1 ? "first_row" : "first_" + count + "_rows",
+            (!order.isEmpty() && order.get(0).direction.isDescending() ? "top_" : "first_")
+                + (count == 1 ? "row" : count + "_rows"),
             rows.subject(),
             new Operator.Limit(Span.NOWHERE, Name.of(rows.alias()), limit)));
   }
@@ -93,7 +96,11 @@ final class SortTranslator {
     PigRelation rows =
         sort.fetch == null
             ? input
-            : first(LongMath.saturatedAdd(skipped, count(sort.fetch)), input, script);
+            : first(
+                LongMath.saturatedAdd(skipped, count(sort.fetch)),
+                sort.getCollation().getFieldCollations(),
+                input,
+                script);
     if (skipped == 0) {
       return rows;
     }

@@ -59,7 +59,7 @@ final class UnionTranslator {
       rows =
           prefixed || rows.columns().isEmpty()
               ? rows.copy(NameSuggester.selected(rows), script)
-              : rows.materialize(NameSuggester.selected(rows), script);
+              : rows.materialize(script);
       while (Lists.transform(materialized, PigRelation::alias).contains(rows.alias())) {
         script.note("Pig needs another name for a relation that appears twice in a UNION.");
         rows = rows.copy(rows.subject() + "_again", script);

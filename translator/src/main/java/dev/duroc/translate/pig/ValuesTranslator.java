@@ -53,6 +53,7 @@ final class ValuesTranslator {
     PigRelation seed =
         SortTranslator.first(
             Math.min(1, rows.size()),
+            List.of(),
             new PigRelation(
                 lines, List.of("line"), new TreeMap<>(), PigRelation.ROW, PigRelation.Pending.NONE),
             script);

@@ -60,7 +60,9 @@ final class WindowTranslator {
         .except(ImmutableBitSet.range(width))
         .forEach(index -> calls.put(index, node.calls().get(index - width)));
     PigRelation rows =
-        withComparableRanks(GroupByTranslator.ungrouped(translator.rows(node.getInput()), script));
+        withNormalizedKeys(
+            GroupByTranslator.ungrouped(translator.rows(node.getInput()), script),
+            translator.mayHaveSeveralReducers());
     this.order = new SortKeyTranslator(window.order(), rows, script);
     this.input = order.addFlags(rows);
   }
@@ -80,11 +82,9 @@ final class WindowTranslator {
     return ranksOnly ? windows.ranked() : windows.grouped();
   }
 
-  /**
-   * Normalises the sort keys in which {@code Over} looks for ties, since it tells 1.5 from 1.50.
-   */
-  private PigRelation withComparableRanks(PigRelation rows) {
-    List<Integer> keys = new ArrayList<>();
+  /** Normalises the keys in which {@code Over}, or several reducers, would tell 1.5 from 1.50. */
+  private PigRelation withNormalizedKeys(PigRelation rows, boolean severalReducers) {
+    List<Integer> keys = new ArrayList<>(severalReducers ? window.partition() : List.of());
     if (calls.values().stream()
         .anyMatch(call -> call.kind() == SqlKind.RANK || call.kind() == SqlKind.DENSE_RANK)) {
       keys.addAll(RelCollations.ordinals(window.order()));
@@ -105,7 +105,7 @@ final class WindowTranslator {
   }
 
   private PigRelation ranked() {
-    PigRelation rows = input.ensureFields(order.hasFlags() ? "flagged" : "prepared", script);
+    PigRelation rows = input.ensureFields(script);
     script.addComment(comment);
     for (Map.Entry<Integer, PigWindow.Call> entry : calls.entrySet()) {
       SqlKind kind = entry.getValue().kind();
@@ -117,7 +117,11 @@ final class WindowTranslator {
               + " as the field rank_"
               + rows.alias()
               + ".");
-      String alias = numbers ? "numbered" : kind == SqlKind.RANK ? "ranked" : "densely_ranked";
+      String alias =
+          numbers
+              ? "numbered_" + Nouns.plural(rows.subject())
+              : (kind == SqlKind.RANK ? "ranked_by_" : "densely_ranked_by_")
+                  + Nouns.words(rows.column(window.order().get(0).getFieldIndex()).name());
       rows =
           SortTranslator.rank(
               alias,
@@ -137,12 +141,12 @@ final class WindowTranslator {
   }
 
   private PigRelation firstRows(int count) {
-    PigRelation rows = input.ensureFields(order.hasFlags() ? "flagged" : "prepared", script);
+    PigRelation rows = input.ensureFields(script);
     script.addComment(comment);
     if (window.partition().isEmpty()) {
       rows = sorted(rows);
       script.addComment(comment.ofResults());
-      return SortTranslator.first(count, rows, script);
+      return SortTranslator.first(count, window.order(), rows, script);
     }
     String groups = group(rows);
     NestedBlock block = new NestedBlock(rows, script);
@@ -281,7 +285,7 @@ final class WindowTranslator {
         ? rows
         : rows.withAlias(
             script.assign(
-                "sorted",
+                NameSuggester.sorted(window.order(), rows),
                 rows.subject(),
                 new Operator.Order(
                     Span.NOWHERE, Name.of(rows.alias()), order.sortKeys(rows), null)));

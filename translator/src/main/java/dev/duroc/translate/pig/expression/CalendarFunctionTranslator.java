@@ -112,6 +112,9 @@ final class CalendarFunctionTranslator {
   private static PigExpression between(
       String unit, PigExpression later, PigExpression earlier, RexTranslator expressions) {
     String name = unit.toLowerCase(Locale.ROOT);
+    if (name.equals("year") && !expressions.annotations().guards().needs(Guard.LEAP_DAYS)) {
+      return PigExpression.call("YearsBetween", PigType.LONG, later, earlier);
+    }
     expressions.annotations().ignoreTimeZone();
     if (name.equals("year")) {
       expressions

@@ -41,7 +41,7 @@ final class CastTranslator {
                   && from.getPrecision() >= 0
                   && from.getPrecision() <= to.getPrecision())
               || (source == TypeFamily.INTEGER && to.getPrecision() > 10);
-      return fits
+      return fits || !expressions.annotations().guards().needs(Guard.LONG_TEXT)
           ? text
           : PigExpression.call(
               "SUBSTRING",
@@ -65,11 +65,11 @@ final class CastTranslator {
       case DATE ->
           source == TypeFamily.DATE
               ? value
-              : DateFunctionTranslator.startOfDay(toDatetime(value, source));
+              : DateFunctionTranslator.startOfDay(toDatetime(value, source, expressions));
       case TIMESTAMP ->
           to.getPrecision() < 3 && source != TypeFamily.DATE
               ? unsupported(cast)
-              : toDatetime(value, source);
+              : toDatetime(value, source, expressions);
       case TIMESTAMPTZ -> {
         if (to.getPrecision() < 3) {
           yield unsupported(cast);
@@ -158,13 +158,16 @@ final class CastTranslator {
         Expression.Op.MATCHES, PigExpression.literal("(?i)\\s*(t|true|y|yes|on|1)\\s*"));
   }
 
-  private static PigExpression toDatetime(PigExpression value, TypeFamily source) {
+  private static PigExpression toDatetime(
+      PigExpression value, TypeFamily source, RexTranslator expressions) {
     // A local time ignores any offset in the text.
     return source.isText()
         ? PigExpression.call(
             "ToDate",
             PigType.DATETIME,
-            RegexFunctionTranslator.replace(value, "(?<=:[0-9.]{2,12}) ?(Z|[-+][0-9:]+)$", ""))
+            expressions.annotations().guards().needs(Guard.OFFSETS)
+                ? RegexFunctionTranslator.replace(value, "(?<=:[0-9.]{2,12}) ?(Z|[-+][0-9:]+)$", "")
+                : value)
         : value;
   }
 

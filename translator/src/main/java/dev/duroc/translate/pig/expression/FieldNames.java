@@ -2,6 +2,7 @@ package dev.duroc.translate.pig.expression;
 
 import dev.duroc.latin.syntax.Expression;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Finds the fields that a Pig expression reads. */
 public final class FieldNames {
@@ -9,10 +10,18 @@ public final class FieldNames {
 
   /** The names of the fields, without their prefixes or their bags. */
   public static List<String> in(Expression expression) {
-    if (expression instanceof Expression.Reference field) {
-      return List.of(field.name().substring(field.name().lastIndexOf(':') + 1));
-    }
-    return parts(expression).stream().flatMap(part -> in(part).stream()).distinct().toList();
+    return subexpressions(expression)
+        .filter(Expression.Reference.class::isInstance)
+        .map(field -> ((Expression.Reference) field).name())
+        .map(name -> name.substring(name.lastIndexOf(':') + 1))
+        .distinct()
+        .toList();
+  }
+
+  /** An expression and its parts, other than the bags that it projects. */
+  static Stream<Expression> subexpressions(Expression expression) {
+    return Stream.concat(
+        Stream.of(expression), parts(expression).stream().flatMap(FieldNames::subexpressions));
   }
 
   private static List<Expression> parts(Expression expression) {
@@ -20,6 +29,11 @@ public final class FieldNames {
       return List.of(binary.left(), binary.right());
     } else if (expression instanceof Expression.Bincond choice) {
       return List.of(choice.condition(), choice.then(), choice.otherwise());
+    } else if (expression instanceof Expression.Case choice) {
+      return Stream.concat(
+              choice.branches().stream().flatMap(when -> Stream.of(when.test(), when.result())),
+              Stream.ofNullable(choice.otherwise()))
+          .toList();
     } else if (expression instanceof Expression.Call call) {
       return call.arguments();
     } else if (expression instanceof Expression.Projection projection) {

@@ -4,11 +4,15 @@ package dev.duroc.translate.pig.expression;
  * Code that makes a script right for rows that most data does not have. An exact script has every
  * guard that the tables' declarations call for, and a textbook script those that its data needs.
  *
- * @param subject the column or relation that is guarded, or the empty string for all of them
+ * @param subject the column or file that is guarded, or the empty string for all of them
  */
 public record Guard(Kind kind, String subject) {
-  public static final Guard QUOTES = new Guard(Kind.QUOTES, "");
+  public static final Guard NO_ROWS = new Guard(Kind.NO_ROWS, "");
+  public static final Guard EMPTY_SUBQUERY = new Guard(Kind.EMPTY_SUBQUERY, "");
+  static final Guard LONG_TEXT = new Guard(Kind.LONG_TEXT, "");
   public static final Guard DECIMALS = new Guard(Kind.DECIMALS, "");
+  static final Guard LEAP_DAYS = new Guard(Kind.LEAP_DAYS, "");
+  static final Guard OFFSETS = new Guard(Kind.OFFSETS, "");
   static final Guard HALVES = new Guard(Kind.HALVES, "");
   static final Guard LINE_BREAKS = new Guard(Kind.LINE_BREAKS, "");
   static final Guard SHORT_TEXT = new Guard(Kind.SHORT_TEXT, "");
@@ -17,13 +21,15 @@ public record Guard(Kind kind, String subject) {
   /** What a guard is against. */
   public enum Kind {
     /** Piggybank's CSV loader, in place of PigStorage. */
-    QUOTES("no field is quoted"),
+    QUOTES("no field in %s is quoted"),
     /** Turns the CSV loader's {@code ''} into NULL. */
     EMPTY_FIELDS("no empty field in %s changes the result"),
     /** Sort flags, and the tests for NULL in CASE, NOT IN, INTERSECT, CONCAT and the like. */
     NULLS("no NULL in %s changes the result"),
-    /** Gives an aggregate its one row, and a subquery its answer, when there is no input. */
-    NO_ROWS("%s is not empty"),
+    /** Gives an aggregate its one row when it has no input. */
+    NO_ROWS("there are rows to aggregate"),
+    /** Gives NOT IN, ALL and a subquery's count their answers when the subquery has no rows. */
+    EMPTY_SUBQUERY("the subquery finds rows"),
     /** Bigdecimals, in place of doubles and integers. */
     DECIMALS("double is precise enough for the decimals"),
     /** ROUND_TO's rounding mode. */
@@ -32,6 +38,12 @@ public record Guard(Kind kind, String subject) {
     LINE_BREAKS("no text has a line break"),
     /** The test of a string's length before SUBSTRING. */
     SHORT_TEXT("no SUBSTRING starts past the end of its text"),
+    /** Cuts text to the length that a CAST or LPAD asks for. */
+    LONG_TEXT("no text is too long for its CAST or LPAD"),
+    /** Counts whole years from the digits of two dates, in place of YearsBetween. */
+    LEAP_DAYS("no span of years starts on 29 February"),
+    /** Removes the offset from text before it is read as a local time. */
+    OFFSETS("no time in a text has a zone"),
     /** LTRIM and RTRIM, in place of TRIM. */
     WHITESPACE("trimmed text has no tabs at its ends");
 
@@ -51,7 +63,7 @@ public record Guard(Kind kind, String subject) {
     return new Guard(Kind.NULLS, column);
   }
 
-  public static Guard noRows(String relation) {
-    return new Guard(Kind.NO_ROWS, relation);
+  public static Guard quotes(String path) {
+    return new Guard(Kind.QUOTES, path);
   }
 }

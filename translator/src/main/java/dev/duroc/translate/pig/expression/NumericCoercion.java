@@ -113,7 +113,7 @@ final class NumericCoercion {
 
   /**
    * Gives equal bigdecimals one form. JOIN, COGROUP and a nested DISTINCT tell 1.5 from 1.50,
-   * though GROUP, DISTINCT and RANK do not.
+   * though GROUP, DISTINCT and RANK with one reducer do not.
    */
   static PigExpression asKey(
       PigExpression expression, RelDataType type, ScriptAnnotations annotations) {

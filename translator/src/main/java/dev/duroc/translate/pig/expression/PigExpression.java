@@ -125,6 +125,11 @@ public record PigExpression(Expression expression, PigType type, List<Expression
         true);
   }
 
+  /** Whether this or a part of it comes from {@link #withEmptyAsNull}. */
+  public boolean hasEmptyAsNull() {
+    return FieldNames.subexpressions(expression).anyMatch(part -> emptyAsNull(part) != null);
+  }
+
   /** Whether this comes from {@link #withEmptyAsNull}. */
   public boolean isEmptyAsNull() {
     return emptyAsNull(expression) != null;

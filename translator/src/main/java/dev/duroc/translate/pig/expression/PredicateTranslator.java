@@ -158,7 +158,7 @@ final class PredicateTranslator {
           ? PigExpression.FALSE
           : (left.isNullLiteral() ? right : left).isNotNull();
     }
-    PigExpression differ = compare(left, Expression.Op.NOT_EQUAL, right);
+    PigExpression differ = compare(left.notNull(), Expression.Op.NOT_EQUAL, right.notNull());
     PigExpression eitherNotNull = left.isNotNull().or(right.isNotNull());
     return eitherNotNull.and(left.isNull().or(right.isNull()).or(differ)).notNull();
   }

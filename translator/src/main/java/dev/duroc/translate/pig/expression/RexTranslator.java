@@ -96,7 +96,11 @@ public record RexTranslator(
             ? NumericCoercion.coerce(PigType.DOUBLE, literal)
             : literal;
       } else if (RexUtil.isNullLiteral(node, true)) {
-        return PigExpression.nullOf(pigType(node.getType()));
+        PigType type = pigType(node.getType());
+        return PigExpression.nullOf(
+            type.equals(PigType.BIGDECIMAL) && !annotations.guards().keeps(Guard.DECIMALS)
+                ? PigType.INT
+                : type);
       } else if (node instanceof RexCall call) {
         checkRepeatLimit(call);
         return call(call);
@@ -142,7 +146,7 @@ public record RexTranslator(
         "ToDate", PigType.DATETIME, PigExpression.call("ToMilliSeconds", PigType.LONG, instant));
   }
 
-  /** Normalises an expression so that equal values are also equal to a nested DISTINCT. */
+  /** Normalises an expression so that equal values are also equal as keys. */
   public PigExpression asKey(PigExpression expression, RelDataType type) {
     return NumericCoercion.asKey(expression, type, annotations);
   }

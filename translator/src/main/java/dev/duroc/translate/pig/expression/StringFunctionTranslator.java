@@ -233,6 +233,12 @@ final class StringFunctionTranslator {
     PigExpression padding = PigExpression.literal(fill.repeat(width).substring(0, width));
     PigExpression zero = PigExpression.literal(0);
     PigExpression size = PigExpression.call("SIZE", PigType.LONG, text);
+    if (left
+        && !expressions.guarded(text).nullable()
+        && !expressions.annotations().guards().needs(Guard.LONG_TEXT)) {
+      return concat(
+          List.of(slice(padding, zero, minus(PigExpression.literal(width), size.cast(INT))), text));
+    }
     PigExpression missing =
         PigExpression.choice(
             size.compare(Expression.Op.LESS, PigExpression.literal(width)),

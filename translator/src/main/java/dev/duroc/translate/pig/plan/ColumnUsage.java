@@ -13,6 +13,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * How the rest of the query uses a node's columns.
@@ -107,6 +108,7 @@ public record ColumnUsage(
   private static boolean isGenerated(String name, RelDataType row) {
     String stem = name.substring(0, Math.max(0, name.length() - 1));
     return name.contains("$")
+        || !StringUtils.stripAccents(name).matches("(?s).*[A-Za-z].*")
         || name.matches("QualifyExpression|markCol\\d*")
         || (name.matches(".+\\d") && row.getFieldNames().containsAll(List.of(stem, stem + "0")));
   }

@@ -7,16 +7,21 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
@@ -37,6 +42,8 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
     RelNode node = withInputs(original);
     if (node instanceof Project project && project.containsOver()) {
       return WindowPlanner.reduce(project, comments, properties);
+    } else if (node instanceof Sort sort && sort.getInput() instanceof Project project) {
+      return withoutConstantKeys(sort, project);
     } else if (node instanceof Union union) {
       return union(union);
     } else if (node instanceof SetOp operation) {
@@ -52,6 +59,21 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
               aggregate.getGroupSet().asList(), RelNodes.fields(aggregate.getInput())::get));
     }
     return node;
+  }
+
+  /** Drops sort keys such as the NULL of MySQL's {@code ORDER BY NULL}. */
+  private RelNode withoutConstantKeys(Sort sort, Project input) {
+    List<RelFieldCollation> keys =
+        sort.getCollation().getFieldCollations().stream()
+            .filter(key -> !RexUtil.isLiteral(input.getProjects().get(key.getFieldIndex()), true))
+            .toList();
+    if (keys.size() == sort.getCollation().getKeys().size()) {
+      return sort;
+    }
+    return keys.isEmpty() && sort.offset == null && sort.fetch == null
+        ? input
+        : comments.copy(
+            sort, LogicalSort.create(input, RelCollations.of(keys), sort.offset, sort.fetch));
   }
 
   private RelNode union(Union union) {

@@ -177,7 +177,7 @@ final class SubqueryRewriter {
   }
 
   private boolean mayBeEmpty() {
-    return outerQuery.properties().guards().needs(Guard.noRows("the subquery"));
+    return outerQuery.properties().guards().needs(Guard.EMPTY_SUBQUERY);
   }
 
   /** The subquery's minimum, maximum or both: the values that decide an ANY comparison. */

@@ -1,0 +1,109 @@
+package dev.duroc.translate.pig;
+
+import com.google.common.collect.ImmutableMap;
+import dev.duroc.algebra.RexTrees;
+import dev.duroc.sql.function.cast.SqlCasts;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** Suggests names for the expressions that a query leaves unnamed. */
+final class ColumnNames {
+  private static final ImmutableMap<String, String> OPERATOR_WORDS =
+      ImmutableMap.of(
+          "+", "plus", "-", "minus", "*", "times", "/", "per", "||", "and", "CONCAT", "and");
+
+  /** Functions whose result stands for their first argument. */
+  private static final Pattern SAME_THING =
+      Pattern.compile("COALESCE|NULLIF|ROUND|[BLR]TRIM|\\$.*");
+
+  private ColumnNames() {}
+
+  /** A name for an expression, such as {@code price_times_stock}. */
+  static String of(RexNode expression, PigRelation input) {
+    if (expression instanceof RexInputRef column) {
+      return input.column(column.getIndex()).name();
+    }
+    if (!(expression instanceof RexCall call) || SqlCasts.constant(expression) != null) {
+      return SqlTypeUtil.isCharacter(expression.getType()) ? "label" : "constant";
+    }
+    String operator = call.getOperator().getName();
+    List<RexNode> varying = call.getOperands().stream().filter(ColumnNames::varies).toList();
+    if (varying.isEmpty()) {
+      return operator.matches("\\w+") && !call.isA(SqlKind.CAST)
+          ? Nouns.words(operator) + "_value"
+          : "answer";
+    } else if (call.isA(SqlKind.CAST) || SAME_THING.matcher(operator).matches()) {
+      return of(varying.get(0), input);
+    } else if (call.isA(SqlKind.CASE)) {
+      return ofCase(call, input);
+    }
+    String first = firstColumn(call, input);
+    if (OPERATOR_WORDS.containsKey(operator)) {
+      List<String> operands =
+          varying.stream().map(operand -> firstColumn(operand, input)).distinct().toList();
+      return operands.equals(List.of("first_name", "last_name"))
+          ? "full_name"
+          : operands.size() > 1
+              ? operands.get(0) + "_" + OPERATOR_WORDS.get(operator) + "_" + operands.get(1)
+              : SqlTypeUtil.isCharacter(call.getType()) ? first + "_text" : "adjusted_" + first;
+    } else if (SqlCasts.constant(call.getOperands().get(0)) instanceof String unit
+        && operator.matches("EXTRACT|DATE_.*")) {
+      return first + "_" + Nouns.words(unit);
+    } else if (SqlTypeUtil.isBoolean(call.getType())) {
+      return first + "_matches";
+    }
+    return switch (operator) {
+      case "LENGTH" -> first + "_length";
+      case "SUBSTRING", "LEFT", "RIGHT", "SPLIT_PART" -> first + "_part";
+      case "STRPOS" -> "position_in_" + first;
+      case "TO_CHAR", "DATE_FORMAT" -> first + "_text";
+      default -> Nouns.words(operator) + "_" + first;
+    };
+  }
+
+  /** A name for an aggregate of a column, such as {@code total_price}. */
+  static String ofAggregate(String function, boolean distinct, String argument) {
+    String column = (distinct ? "distinct_" : "") + Nouns.words(argument);
+    return switch (function) {
+      case "COUNT" -> column.replaceFirst("(?<=..)_id$", "") + "_count";
+      case "SUM" -> column.startsWith("total") ? "sum_" + column : "total_" + column;
+      case "ANY_VALUE" -> argument;
+      default -> function.toLowerCase(Locale.ROOT) + "_" + column;
+    };
+  }
+
+  /** A name for what one row gives to an aggregate that the query has named. */
+  static String ofArgument(String aggregate) {
+    return Nouns.words(aggregate).replaceFirst("^(total|sum|avg|average|min|max)_(?=[a-z])", "");
+  }
+
+  /** A CASE is named after the values that it chooses from or, if those are constants, tests. */
+  private static String ofCase(RexCall call, PigRelation input) {
+    for (int i = 0; i < call.operandCount(); i++) {
+      if (!RexUtil.isCasePredicate(call, i) && varies(call.getOperands().get(i))) {
+        return of(call.getOperands().get(i), input);
+      }
+    }
+    return firstColumn(call, input)
+        + (SqlTypeUtil.isCharacter(call.getType())
+            ? "_category"
+            : call.operandCount() == 3 ? "_flag" : "_score");
+  }
+
+  private static boolean varies(RexNode expression) {
+    return !RelOptUtil.InputFinder.bits(expression).isEmpty();
+  }
+
+  private static String firstColumn(RexNode expression, PigRelation input) {
+    return Nouns.words(
+        of(RexTrees.find(List.of(expression), RexInputRef.class::isInstance).get(0), input));
+  }
+}
