@@ -3,9 +3,13 @@ package dev.duroc.api;
 import static org.assertj.core.api.Assertions.STRING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TranslatorTest {
   private static final String ROOTS = "a = LOAD 'a' AS (x:double); b = FOREACH a GENERATE SQRT(x);";
@@ -37,6 +41,22 @@ class TranslatorTest {
   @Test
   void anExactTranslationSaysNothing() {
     translator.toSql(ROOTS + "c = FILTER a BY x > 1;", "postgresql");
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void textbookStyleFindsANullThatIsFarIntoAFile(@TempDir Path data) throws IOException {
+    Translator textbook =
+        Translator.over(data.toString()).inTextbookStyle().warningTo(warnings::add);
+    String query = "SELECT id FROM sales ORDER BY qty DESC LIMIT 1";
+    String rows = "id,qty\n" + "1,2\n".repeat(50_000);
+
+    Files.writeString(data.resolve("sales.csv"), rows);
+    assertThat(textbook.toPigLatin(query)).contains("PigStorage").doesNotContain("IS NULL");
+    Files.writeString(data.resolve("sales.csv"), rows + "2,\n");
+    assertThat(textbook.toPigLatin(query)).contains("qty IS NULL");
+    Files.writeString(data.resolve("sales.csv"), rows + "2,2.5\n");
+    assertThat(textbook.toPigLatin(query)).contains("qty:double");
     assertThat(warnings).isEmpty();
   }
 }

@@ -134,6 +134,41 @@ class CommandLineTest {
   }
 
   @Test
+  void mentionsTextbookStyleOnATerminalIfTheScriptHasGuards() throws IOException {
+    Files.writeString(directory.resolve("pets.csv"), "name,age\nBo,3\n");
+    String sorted = "SELECT name FROM pets ORDER BY age";
+    assertThat(errorsOnTerminal("translate", "-e", sorted))
+        .contains("--style textbook")
+        .hasLineCount(1);
+    assertThat(errorsOnTerminal("translate", "--style", "exact", "-e", sorted)).isEmpty();
+    assertThat(errorsOnTerminal("translate", "-e", "SELECT name FROM pets")).isEmpty();
+    assertThat(Outcome.of(directory, "translate", "-e", sorted).errors()).isEmpty();
+  }
+
+  @Test
+  void theTranslationOfAQueryWithNoTableRunsInAnEmptyFolder() throws IOException {
+    Outcome script =
+        Outcome.of(directory, "translate", "--style", "textbook", "-e", "SELECT 6 * 7");
+    assertThat(script.errors()).isEmpty();
+    Files.writeString(directory.resolve("a.pig"), script.out());
+    assertThat(Outcome.of(directory, "a.pig")).isEqualTo(new Outcome(0, "(42)\n", ""));
+  }
+
+  private String errorsOnTerminal(String... arguments) {
+    ByteArrayOutputStream errors = new ByteArrayOutputStream();
+    Console terminal =
+        new Console(
+            InputStream.nullInputStream(),
+            OutputStream.nullOutputStream(),
+            new PrintStream(errors, true, UTF_8),
+            directory,
+            Map.of(),
+            /* terminal= */ true);
+    assertThat(Main.run(List.of(arguments), terminal)).isZero();
+    return errors.toString(UTF_8);
+  }
+
+  @Test
   void takesPigsFlags() throws IOException {
     Files.writeString(directory.resolve("a.pig"), "sh echo $word\nSET one\nSET two");
     Files.writeString(directory.resolve("a.properties"), "one=file");

@@ -1,5 +1,7 @@
 package dev.duroc.translate.pig;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.PlanWalker;
 import dev.duroc.algebra.RexTrees;
@@ -44,6 +46,8 @@ final class GuardSelector {
   record Selection(Supplier<Guards> guards, List<Guard> assumed) {
     static final Selection ALL = new Selection(() -> Guards.keeping(guard -> true), List.of());
   }
+
+  private static final byte[] ONE_LINE = "line\n".getBytes(UTF_8);
 
   private final GivenData data;
   private final TrialRunner runner;
@@ -91,8 +95,14 @@ final class GuardSelector {
     if (paths.stream().mapToLong(data::sizeOf).sum() > MAX_BYTES) {
       return untried(section, "its tables have more than " + (MAX_BYTES >> 20) + " MB");
     }
+    // The query reads no assumed file, but the script may build a row on one.
+    Map<String, byte[]> files = new HashMap<>(data.unwrittenFiles());
+    files.replaceAll((path, content) -> data.isAssumed(path) ? ONE_LINE : content);
+    if (!paths.contains(SeedFile.OWN_FILE)) {
+      files.put(SeedFile.OWN_FILE, ONE_LINE);
+    }
     try {
-      TrialRunner.Rows expected = runner.ofQuery(section.runnablePlan(), data.unwrittenFiles());
+      TrialRunner.Rows expected = runner.ofQuery(section.runnablePlan(), files);
       if (expected.areGivenBy(bare)) {
         return always;
       }
@@ -101,7 +111,7 @@ final class GuardSelector {
         if (isRepeatable(section.runnablePlan())) {
           warnings.accept(differs(section));
         }
-        expected = runner.ofScript(exact, data.unwrittenFiles());
+        expected = runner.ofScript(exact, files);
         if (!expected.areGivenBy(exact)) {
           return UNTRIED;
         }

@@ -427,6 +427,14 @@ final class PigScriptBuilder implements ScriptAnnotations {
     ignoreTimeZone();
   }
 
+  /** Adds a shell command at the top of the script. */
+  void shell(String reason, String command) {
+    Statement sh =
+        new Statement.Command(
+            Span.NOWHERE, Name.of("sh"), ImmutableList.of(StringLiteral.of(command)));
+    preamble.put(command, new Paragraph(List.of(), List.of(reason), sh, List.of()));
+  }
+
   private void set(String key, String value, String reason) {
     Statement set =
         new Statement.Command(

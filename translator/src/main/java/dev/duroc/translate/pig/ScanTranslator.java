@@ -178,7 +178,7 @@ final class ScanTranslator {
         values.isEmpty()
             ? precision > 9 && precision < 19
             : values.stream().anyMatch(value -> value.length() > 9);
-    return !whole ? PigType.DOUBLE : wide ? PigType.LONG : PigType.INT;
+    return !whole || column.type().inferred() ? PigType.DOUBLE : wide ? PigType.LONG : PigType.INT;
   }
 
   private static String fieldName(

@@ -22,8 +22,8 @@ import java.util.stream.Stream;
  * rows, is built on the lines of a file that is not empty.
  */
 final class SeedFile {
-  /** The file that a script asks for when the data directory has none. */
-  private static final String ASSUMED = "one_line.txt";
+  /** The file that a script makes when no table has a line. */
+  static final String OWN_FILE = "one_line.txt";
 
   private SeedFile() {}
 
@@ -34,10 +34,12 @@ final class SeedFile {
         Stream.concat(script.latestTable().stream(), Stream.of(data).flatMap(SeedFile::tables))
             .filter(each -> data.isAssumed(each.path()) || data.sizeOf(each.path()) > 0)
             .findFirst();
-    String path = table.map(Table::path).orElse(ASSUMED);
+    String path = table.map(Table::path).orElse(OWN_FILE);
     script.addComment(comment);
     if (table.isEmpty()) {
-      script.note("No table here has a line, so put any text in " + ASSUMED + " first.");
+      script.shell(
+          "There is no table with a line to build on, so make a file of one.",
+          "echo line > " + OWN_FILE);
     } else if (!(table.get().format() instanceof FileFormat.Table format && format.header())) {
       script.note("That needs " + path + " to have at least one line.");
     }

@@ -24,6 +24,9 @@ public final class StatementPrinter {
         && !foreach.steps().isEmpty()) {
       return block(assign.alias(), foreach);
     }
+    if (statement instanceof Statement.Command command && command.name().text().equals("sh")) {
+      return "sh " + command.arguments().get(0).value();
+    }
     return layout(statement).append(";").render(0);
   }
 
