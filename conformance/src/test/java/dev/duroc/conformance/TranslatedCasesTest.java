@@ -111,8 +111,10 @@ class TranslatedCasesTest {
 
   /** The tests on Pig come last, so that one process can run all their scripts. */
   private Stream<DynamicTest> tests(List<Exercise> exercises) {
-    return Stream.of(System.getProperty("styles", "exact,textbook").split(","))
-        .flatMap(style -> tests(exercises, style));
+    // Unlike flatMap, concat is lazy, so the tests on Pig are listed after the others have run.
+    return Stream.of(System.getProperty("styles", "exact,textbook").split(",", -1))
+        .map(style -> tests(exercises, style))
+        .reduce(Stream.empty(), Stream::concat);
   }
 
   private Stream<DynamicTest> tests(List<Exercise> exercises, String style) {

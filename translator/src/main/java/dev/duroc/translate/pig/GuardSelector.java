@@ -35,9 +35,6 @@ final class GuardSelector {
   /** The most scripts that are tried for one query. The guards that remain are kept. */
   private static final int MAX_TRIALS = 24;
 
-  /** The guards that stay if there is no trial. Whether a file has quotes is known without one. */
-  private static final Predicate<Guard> UNTRIED = guard -> guard.kind() != Guard.Kind.QUOTES;
-
   /**
    * The guards of one query.
    *
@@ -113,7 +110,7 @@ final class GuardSelector {
         }
         expected = runner.ofScript(exact, files);
         if (!expected.areGivenBy(exact)) {
-          return UNTRIED;
+          return GuardSelector::staysUntried;
         }
       }
       return always.or(withoutNeedless(expected, exact, always, script));
@@ -173,7 +170,12 @@ final class GuardSelector {
         Diagnostic.warning("the script keeps its guards, since the query could not be tried")
             .at(section.query().text())
             .because(reason));
-    return UNTRIED;
+    return GuardSelector::staysUntried;
+  }
+
+  /** Whether a guard stays if there is no trial. Whether a file has quotes is known without one. */
+  private static boolean staysUntried(Guard guard) {
+    return guard.kind() != Guard.Kind.QUOTES;
   }
 
   private static Diagnostic differs(Section section) {

@@ -121,7 +121,7 @@ final class NameSuggester {
             .map(column -> Nouns.words(column.name()))
             .toList();
     String subjects = Nouns.plural(rows.subject());
-    if (changed.isEmpty() || changed.size() == rows.columns().size() && !computed.isEmpty()) {
+    if (changed.isEmpty() || (changed.size() == rows.columns().size() && !computed.isEmpty())) {
       return selected(rows);
     } else if (computed.isEmpty()) {
       return (changed.stream().allMatch(column -> column.expression().isEmptyAsNull())

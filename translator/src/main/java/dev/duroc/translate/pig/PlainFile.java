@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.catalog.Table;
@@ -49,7 +48,7 @@ record PlainFile(@Nullable HeaderCell header) {
     }
 
     private boolean isRow(List<String> line) {
-      String value = Iterables.get(line, position, "");
+      String value = field(line, position);
       return !value.isEmpty() && (counts ? DIGITS.matchesAllOf(value) : !value.equals(text));
     }
   }
@@ -97,12 +96,14 @@ record PlainFile(@Nullable HeaderCell header) {
     for (Table.Column column : table.columns()) {
       boolean counts = SqlTypeName.EXACT_TYPES.contains(column.type().name());
       if (counts || SqlTypeName.CHAR_TYPES.contains(column.type().name())) {
-        cells.add(
-            new HeaderCell(
-                column.position(), Iterables.get(header, column.position(), ""), counts));
+        cells.add(new HeaderCell(column.position(), field(header, column.position()), counts));
       }
     }
     cells.sort(Comparator.comparing(HeaderCell::counts));
     return cells;
+  }
+
+  private static String field(List<String> line, int position) {
+    return position < line.size() ? line.get(position) : "";
   }
 }

@@ -212,14 +212,10 @@ final class QueryTranslator {
         .forEach(
             (index, column) -> {
               List<String> read = FieldNames.in(column.expression().expression());
-              boolean made =
-                  node instanceof Join join && !(join.getRight() instanceof ScalarRelation)
-                      ? index < RelNodes.width(join.getLeft())
-                          ? join.getJoinType().generatesNullsOnLeft()
-                          : join.getJoinType().generatesNullsOnRight()
-                      : node instanceof PigWindow && index >= RelNodes.width(node.getInput(0));
               if (column.expression().nullable()
-                  && (made || read.isEmpty() || read.stream().anyMatch(guards::hasOwnNulls))) {
+                  && (isPadded(node, index)
+                      || read.isEmpty()
+                      || read.stream().anyMatch(guards::hasOwnNulls))) {
                 guards.addOwnNulls(column.name());
               }
             });
@@ -239,6 +235,16 @@ final class QueryTranslator {
     columns = new TreeMap<>(computed.columns());
     columns.putAll(constants);
     return computed.with(columns);
+  }
+
+  /** Whether a column is on the NULL side of an outer join, or is the result of a window. */
+  private static boolean isPadded(RelNode node, int column) {
+    if (node instanceof Join join && !(join.getRight() instanceof ScalarRelation)) {
+      return column < RelNodes.width(join.getLeft())
+          ? join.getJoinType().generatesNullsOnLeft()
+          : join.getJoinType().generatesNullsOnRight();
+    }
+    return node instanceof PigWindow && column >= RelNodes.width(node.getInput(0));
   }
 
   private PigRelation translate(RelNode node) {
