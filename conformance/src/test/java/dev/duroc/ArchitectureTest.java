@@ -26,6 +26,7 @@ class ArchitectureTest {
   /** Each package, with those below it, may depend only on the ones listed before it. */
   private static final List<String> LAYERS =
       List.of(
+          "dialect",
           "diagnostic",
           "sqllexer",
           "sqlparser",

@@ -10,8 +10,12 @@ import dev.duroc.algebra.RelNodes;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
+import dev.duroc.dialect.Feature;
+import dev.duroc.sql.dialect.DialectPlanRewriter;
 import dev.duroc.sql.function.InternalOperators;
 import dev.duroc.sql.function.SourcePosition;
+import dev.duroc.sql.macro.DeferredMacro;
 import dev.duroc.sql.rewrite.RecursiveCtes;
 import dev.duroc.sql.validate.OuterColumnReference;
 import dev.duroc.sql.validate.QueryValidator;
@@ -25,8 +29,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -34,6 +40,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.hint.RelHint;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.type.RelDataType;
@@ -91,6 +98,9 @@ final class QueryConverter extends SqlToRelConverter {
 
   private final Set<RelNode> fromItems = new HashSet<>();
 
+  /** The plans of the tables, views and aliases that the query names. */
+  private final Set<RelNode> relations = new HashSet<>();
+
   /** The joins that are being converted, innermost first. */
   private final Deque<LateralJoinConverter> joins = new ArrayDeque<>();
 
@@ -116,7 +126,7 @@ final class QueryConverter extends SqlToRelConverter {
     this.recursions = recursions;
   }
 
-  PlannedQuery convert(SqlNode query) {
+  PlannedQuery convert(SqlNode query, Predicate<Feature> features) {
     RelRoot root;
     try {
       root = convertQuery(query, false, true);
@@ -124,6 +134,16 @@ final class QueryConverter extends SqlToRelConverter {
       throw unwrap(e);
     }
     RelNode plan = root.isRefTrivial() ? root.rel : withoutSortKeys(root);
+    Dialect dialect = parsed.span().dialect();
+    if (!dialect.isDefault()) {
+      try {
+        plan =
+            new DialectPlanRewriter(rexBuilder, dialect, features, relations, this::copyOrigin)
+                .apply(plan);
+      } catch (DurocException e) {
+        throw e.orAt(parsed.span());
+      }
+    }
     return new PlannedQuery(
         parsed.span(),
         plan,
@@ -175,8 +195,21 @@ final class QueryConverter extends SqlToRelConverter {
       // Calcite finds a table's fields by counting such leaves.
       blackboard.setRoot(copy, true);
     }
+    copyOrigin(original, copy, true);
+  }
+
+  private void copyOrigin(RelNode original, RelNode copy, boolean sameRows) {
     clauses.computeIfAbsent(copy, unused -> clauses.get(original));
-    tables.references().computeIfAbsent(copy, unused -> tables.references().get(original));
+    if (sameRows) {
+      tables.references().computeIfAbsent(copy, unused -> tables.references().get(original));
+    }
+  }
+
+  @Override
+  public RelNode toRel(RelOptTable table, List<RelHint> hints) {
+    RelNode plan = super.toRel(table, hints);
+    relations.add(plan);
+    return plan;
   }
 
   @Override
@@ -335,6 +368,9 @@ final class QueryConverter extends SqlToRelConverter {
       groups.checkAggregateExpr(column, true);
     }
     try {
+      if (DeferredMacro.isCalledBy(node)) {
+        return blackboard.convertExpression(queryValidator.expansionOf(node, blackboard.scope));
+      }
       RexNode converted = subqueries.convert(node, blackboard.scope, blackboard);
       if (converted == null && node instanceof SqlIdentifier column) {
         return convertLateral(column, blackboard.scope);

@@ -1,13 +1,16 @@
 package dev.duroc.sql;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Sets;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sql.rewrite.Desugarer;
 import dev.duroc.sql.rewrite.RecursiveCtes;
 import dev.duroc.sql.validate.QueryValidator;
@@ -24,6 +27,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
@@ -54,8 +59,10 @@ public final class SqlPlanner {
   /** Whether plans are built only to list their columns in the information schema. */
   private final boolean describing;
 
+  private final Set<Feature> omitted;
+
   public SqlPlanner(Namespace namespace, RelOptCluster cluster) {
-    this(namespace, cluster, List.of(), new AtomicInteger(), /* describing= */ false);
+    this(namespace, cluster, List.of(), new AtomicInteger(), /* describing= */ false, Set.of());
   }
 
   private SqlPlanner(
@@ -63,12 +70,28 @@ public final class SqlPlanner {
       RelOptCluster cluster,
       List<ViewDefinition> enclosing,
       AtomicInteger viewReferences,
-      boolean describing) {
+      boolean describing,
+      Set<Feature> omitted) {
+    this.omitted = omitted;
     this.viewReferences = viewReferences;
     this.namespace = namespace;
     this.cluster = cluster;
     this.enclosing = enclosing;
     this.describing = describing;
+  }
+
+  /**
+   * Returns a planner that also disregards one of the last three {@link Feature}s, which matter
+   * only for some data.
+   */
+  public SqlPlanner without(Feature feature) {
+    return new SqlPlanner(
+        namespace,
+        cluster,
+        enclosing,
+        viewReferences,
+        describing,
+        Sets.union(omitted, Set.of(feature)));
   }
 
   public Namespace namespace() {
@@ -85,7 +108,8 @@ public final class SqlPlanner {
    */
   InformationSchema informationSchema(List<String> tableNames) {
     return new InformationSchema(
-        new SqlPlanner(namespace, cluster, List.of(), new AtomicInteger(), /* describing= */ true),
+        new SqlPlanner(
+            namespace, cluster, List.of(), new AtomicInteger(), /* describing= */ true, omitted),
         describing ? List.of() : tableNames);
   }
 
@@ -128,7 +152,7 @@ public final class SqlPlanner {
     Namespace visible = temporary ? namespace : namespace.withoutSession();
     List<ViewDefinition> viewStack =
         ImmutableList.<ViewDefinition>builder().addAll(enclosing).add(view).build();
-    SqlPlanner viewPlanner = new SqlPlanner(visible, cluster, viewStack, read, describing);
+    SqlPlanner viewPlanner = new SqlPlanner(visible, cluster, viewStack, read, describing, omitted);
     SqlToken script = view.script();
     PlannedQuery query =
         script == null
@@ -163,7 +187,12 @@ public final class SqlPlanner {
 
   /** Like {@link #parse(Span)}, with the values of the statement's parameters. */
   public static ParsedStatement parse(Span text, List<ParameterValue> values) {
-    ParsedStatement parsed = SqlParser.statement(text, values);
+    ParsedStatement parsed;
+    try {
+      parsed = SqlParser.statement(text, values);
+    } catch (DurocException e) {
+      throw DialectHints.explain(e, text, SqlParser::statement);
+    }
     TableNameResolver.requireKnownSchemas(parsed.index().tablesIn(text));
     if (parsed.statement() instanceof SqlStatement.ShowTables show) {
       show.schema().ifPresent(QualifiedNames::requireDataDirectory);
@@ -192,7 +221,11 @@ public final class SqlPlanner {
 
   public PlannedQuery prepare(ParsedSql query) {
     TableNameResolver.requireKnownSchemas(query.tables());
-    return plan(query);
+    try {
+      return plan(query);
+    } catch (DurocException e) {
+      throw DialectHints.explain(e, query.span(), text -> plan(SqlParser.query(text)));
+    }
   }
 
   private PlannedQuery plan(ParsedSql parsed) {
@@ -203,19 +236,28 @@ public final class SqlPlanner {
 
   private PlannedQuery plan(ParsedSql parsed, TableNameResolver names, CatalogReader tables) {
     try {
+      Predicate<Feature> features =
+          feature -> parsed.span().dialect().has(feature) && !omitted.contains(feature);
       RecursiveCtes recursions = new RecursiveCtes(cluster.getTypeFactory());
       while (true) {
-        QueryValidator validator = new QueryValidator(tables, parsed, recursions);
-        SqlNode desugared = new Desugarer(parsed, names::resolve).apply(parsed.newTree());
+        Desugarer desugarer = new Desugarer(parsed, names::resolve, this::hasDual);
+        QueryValidator validator =
+            new QueryValidator(tables, parsed, recursions, desugarer.macros(), features);
+        SqlNode desugared = desugarer.apply(parsed.newTree());
         TermCounter.check(desugared, parsed);
         SqlNode checked = validator.check(desugared);
         if (!recursions.takeWidened()) {
           return new QueryConverter(validator, tables, cluster, parsed, recursions)
-              .convert(checked);
+              .convert(checked, features);
         }
       }
     } catch (StackOverflowError e) {
       throw SyntaxLimits.tooDeep(parsed.span());
     }
+  }
+
+  private boolean hasDual() {
+    return Stream.concat(namespace.tableNames().stream(), namespace.aliases().names().stream())
+        .anyMatch("dual"::equalsIgnoreCase);
   }
 }

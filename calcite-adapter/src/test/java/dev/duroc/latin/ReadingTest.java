@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.preprocess.ScriptParameters;
 import dev.duroc.latin.syntax.PigKeywords;
@@ -51,7 +52,7 @@ class ReadingTest {
         "%default a 1"
       })
   void isCompleteOnceItsLanguageSaysSo(String text) {
-    assertTrue(ScriptReader.isComplete(text));
+    assertTrue(ScriptReader.isComplete(text, Dialect.POSTGRESQL));
   }
 
   @ParameterizedTest
@@ -66,7 +67,7 @@ class ReadingTest {
         "dump a; /* more"
       })
   void waitsForMore(String text) {
-    assertFalse(ScriptReader.isComplete(text));
+    assertFalse(ScriptReader.isComplete(text, Dialect.POSTGRESQL));
   }
 
   @Test

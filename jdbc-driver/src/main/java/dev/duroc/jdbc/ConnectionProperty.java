@@ -11,6 +11,7 @@ enum ConnectionProperty {
   PASSWORD("password", "", "The password for a server."),
   TRUSTED("trusted", "false", "Whether statements may leave the data directory and run code."),
   READ_ONLY("readOnly", "false", "Whether to refuse every statement that writes to the directory."),
+  DIALECT("dialect", "", "The SQL to read: postgresql, mysql, sqlite, oracle, sqlserver or hive."),
   LOGIN_TIMEOUT("loginTimeout", "0", "The seconds to wait for a server when connecting; 0 is 20."),
   TRUSTSTORE(
       "truststore", "", "A file of the certificates to trust for https, in place of Java's."),

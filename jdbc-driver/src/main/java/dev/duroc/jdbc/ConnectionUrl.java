@@ -6,15 +6,19 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.primitives.Ints;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.session.workspace.HostProcess;
 import dev.duroc.session.workspace.SessionOptions;
+import dev.duroc.session.workspace.Settings;
 import dev.duroc.session.workspace.TrustLevel;
+import dev.duroc.sqllexer.DialectSetting;
 import java.io.OutputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.sql.DriverManager;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -104,10 +108,21 @@ final class ConnectionUrl {
         isOn(ConnectionProperty.READ_ONLY)
             ? TrustLevel.READ_ONLY
             : isOn(ConnectionProperty.TRUSTED) ? TrustLevel.FULL : TrustLevel.CONFINED;
-    return SessionOptions.of(
-        HostProcess.ofThisProcess(OutputStream.nullOutputStream()),
-        location.isEmpty() ? null : location,
-        trust);
+    SessionOptions options =
+        SessionOptions.of(
+            HostProcess.ofThisProcess(OutputStream.nullOutputStream()),
+            location.isEmpty() ? null : location,
+            trust);
+    return dialect()
+        .map(chosen -> options.withSetting(Settings.DIALECT, chosen.flag()))
+        .orElse(options);
+  }
+
+  /** The dialect that the connection asks for. */
+  Optional<Dialect> dialect() {
+    return Optional.of(get(ConnectionProperty.DIALECT).strip())
+        .filter(name -> !name.isEmpty())
+        .map(DialectSetting::named);
   }
 
   /**

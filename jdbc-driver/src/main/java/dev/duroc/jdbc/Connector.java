@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.help.Version;
 import dev.duroc.jdbc.meta.AdmissionControl;
 import dev.duroc.jdbc.meta.ClientKind;
@@ -17,12 +18,15 @@ import dev.duroc.jdbc.meta.SessionMeta;
 import dev.duroc.jdbc.meta.SqlExceptions;
 import dev.duroc.session.Session;
 import dev.duroc.session.workspace.TrustLevel;
+import dev.duroc.sqllexer.DialectSetting;
 import java.io.File;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.sql.Connection;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
@@ -43,21 +47,36 @@ public final class Connector extends UnregisteredDriver {
     Properties properties = requireNonNullElse(given, new Properties());
     try {
       ConnectionUrl connectionUrl = new ConnectionUrl(url, properties);
-      return ContextClassLoaderScope.call(
-          () -> {
-            if (properties.get(Driver.SESSION) instanceof Session borrowed) {
-              return embedded(connectionUrl, borrowed, () -> {});
-            } else if (connectionUrl.isServer()) {
-              return new DurocConnection(this, connectionUrl, remote(connectionUrl), null);
-            }
-            Session session = Session.open(connectionUrl.options());
-            return embedded(connectionUrl, session, session::close);
-          });
+      Optional<Dialect> dialect = connectionUrl.dialect();
+      Connection connection =
+          ContextClassLoaderScope.call(
+              () -> {
+                if (properties.get(Driver.SESSION) instanceof Session borrowed) {
+                  return embedded(connectionUrl, borrowed, () -> {});
+                } else if (connectionUrl.isServer()) {
+                  return new DurocConnection(this, connectionUrl, remote(connectionUrl), null);
+                }
+                Session session = Session.open(connectionUrl.options());
+                return embedded(connectionUrl, session, session::close);
+              });
+      if (connectionUrl.isServer() && dialect.isPresent()) {
+        setDialect(connection, dialect.get());
+      }
+      return connection;
     } catch (DurocException e) {
       throw SqlExceptions.of(
           SqlExceptions.CANNOT_CONNECT, String.valueOf(SqlExceptions.of(e).getMessage()));
     } catch (RuntimeException e) {
       throw SqlExceptions.of(e);
+    }
+  }
+
+  private static void setDialect(Connection connection, Dialect dialect) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(DialectSetting.statement(dialect));
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
     }
   }
 

@@ -30,6 +30,7 @@ public final class AccessControl implements Serializable {
       Set.of(
           "debug",
           "default_parallel",
+          "dialect",
           "job.name",
           "job.priority",
           "opt.multiquery",

@@ -18,6 +18,7 @@ import dev.duroc.session.run.PlanRunner;
 import dev.duroc.session.run.SessionState;
 import dev.duroc.session.translate.SessionTranslator;
 import dev.duroc.session.workspace.SqlSettings;
+import dev.duroc.sql.DialectHints;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.QueryLinter;
@@ -64,6 +65,7 @@ record QueryStatementExecutor(SessionState session, SessionPlanner planner, Plan
     }
     PlannedQuery query = planner.sql().prepare(request.query());
     QueryLinter.integerDivisions(query).forEach(runner::warn);
+    DialectHints.warning(query).ifPresent(runner::warn);
     return switch (request.mode()) {
       case ILLUSTRATE -> explainRunner(query).illustrate(SqlSteps.of(query));
       case DESCRIBE -> describe(query);

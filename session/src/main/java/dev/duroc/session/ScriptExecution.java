@@ -2,6 +2,7 @@ package dev.duroc.session;
 
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.preprocess.ScriptParameters;
 import dev.duroc.latin.syntax.Statement;
@@ -65,8 +66,8 @@ public final class ScriptExecution {
   }
 
   /** Whether a shell should run {@code text} now instead of waiting for another line. */
-  public static boolean isComplete(String text) {
-    return ScriptReader.isComplete(text);
+  public static boolean isComplete(String text, Dialect dialect) {
+    return ScriptReader.isComplete(text, dialect);
   }
 
   /** Runs statements until one returns a result or the script ends. */
@@ -134,7 +135,7 @@ public final class ScriptExecution {
     }
     frames.push(
         new Frame(
-            new ScriptReader(script, parameters, planner.macros()),
+            new ScriptReader(session.settings().inDialect(script), parameters, planner.macros()),
             planner,
             parameters,
             flushesAtEnd));

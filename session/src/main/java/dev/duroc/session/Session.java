@@ -4,6 +4,7 @@ import dev.duroc.catalog.Catalog;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.runtime.CancellationToken;
 import dev.duroc.runtime.Progress;
 import dev.duroc.session.grading.DataflowGraph;
@@ -124,7 +125,8 @@ public final class Session implements AutoCloseable {
   public StatementSignature signatureOf(Source source, Consumer<Runnable> cancellers) {
     CancellationToken cancellation = state.closeToken().newChild();
     cancellers.accept(cancellation::cancel);
-    return state.withLock(cancellation, () -> state.planner().signatureOf(source));
+    return state.withLock(
+        cancellation, () -> state.planner().signatureOf(state.settings().inDialect(source)));
   }
 
   /** Translates SQL to Pig Latin, or Pig Latin to SQL. Changes no file. */
@@ -136,6 +138,11 @@ public final class Session implements AutoCloseable {
   /** Translates SQL to Pig Latin, recording the SQL clauses that each Pig statement comes from. */
   public PigScript translateQueries(Source source, Consumer<Diagnostic> warnings) {
     return state.withLock(() -> new SessionTranslator(state, warnings).ofQueries(source));
+  }
+
+  /** The dialect in which the session reads SQL. May be called from any thread. */
+  public Dialect dialect() {
+    return state.settings().dialect();
   }
 
   public List<TableInfo> tables() {

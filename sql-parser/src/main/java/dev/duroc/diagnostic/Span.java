@@ -1,5 +1,6 @@
 package dev.duroc.diagnostic;
 
+import dev.duroc.dialect.Dialect;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,15 @@ public record Span(Source source, int start, int end) implements Serializable {
 
   public Span {
     Objects.checkFromToIndex(start, end, source.text().length());
+  }
+
+  public Dialect dialect() {
+    return source.dialect();
+  }
+
+  /** Returns the same text, to be read in a dialect. */
+  public Span in(Dialect dialect) {
+    return source.in(dialect).span(start, end);
   }
 
   public String text() {

@@ -1,13 +1,17 @@
 package dev.duroc.sqllexer;
 
+import com.google.common.base.CharMatcher;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
+import dev.duroc.dialect.Feature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * SQL's one lexer, for the parser, the statement splitter and the shell. It never fails: a quote or
@@ -27,11 +31,14 @@ public final class SqlLexer {
                   + " @@ @? <-> <<= >>= -|- ~<~ ~>~ ~<=~ ~>=~")
               .split(" ", -1));
 
+  /** The symbols that only some dialects have. */
+  private static final Pattern DIALECT_SYMBOL = Pattern.compile("\\(\\s*\\+\\s*\\)|==|\\^=|![<>]");
+
   private static final int MAX_SYMBOL_LENGTH = 4;
 
   private final String text;
   private final int limit;
-  private final SqlDialect dialect;
+  private final Dialect dialect;
   private int start;
   private int end;
   private boolean closed = true;
@@ -39,7 +46,7 @@ public final class SqlLexer {
   /** Whether no operand precedes, so that {@code #} cannot be PostgreSQL's operator. */
   private boolean atItemStart = true;
 
-  public SqlLexer(String text, int from, int to, SqlDialect dialect) {
+  public SqlLexer(String text, int from, int to, Dialect dialect) {
     this.text = text;
     this.limit = to;
     this.dialect = dialect;
@@ -52,8 +59,7 @@ public final class SqlLexer {
    * @throws DurocException if a quote or a comment is never closed
    */
   public static List<SqlToken> tokenize(Span sql) {
-    SqlLexer lexer =
-        new SqlLexer(sql.source().text(), sql.start(), sql.end(), SqlDialect.of(sql.source()));
+    SqlLexer lexer = new SqlLexer(sql.source().text(), sql.start(), sql.end(), sql.dialect());
     List<SqlToken> tokens = new ArrayList<>();
     for (SqlToken.Type type; (type = lexer.next()) != SqlToken.Type.END; ) {
       if (!lexer.closed && type == SqlToken.Type.COMMENT) {
@@ -80,7 +86,10 @@ public final class SqlLexer {
     closed = true;
     SqlToken.Type type = start == limit ? SqlToken.Type.END : scan();
     if (type != SqlToken.Type.COMMENT) {
-      atItemStart = type == SqlToken.Type.SYMBOL && ",(;".indexOf(text.charAt(start)) >= 0;
+      atItemStart =
+          type == SqlToken.Type.SYMBOL
+              && end == start + 1
+              && ",(;".indexOf(text.charAt(start)) >= 0;
     }
     return type;
   }
@@ -100,14 +109,14 @@ public final class SqlLexer {
 
   private SqlToken.Type scan() {
     char first = text.charAt(start);
-    if (startsWith("--", start) || (first == '#' && (atItemStart || dialect.hashComments()))) {
+    if (startsLineComment(first)) {
       end = lineEnd(start);
       return SqlToken.Type.COMMENT;
     } else if (startsWith("/*", start)) {
       closeAt(
-          dialect.nestedComments()
-              ? BlockComments.nestedEnd(text, start)
-              : BlockComments.flatEnd(text, start));
+          dialect.has(Feature.FLAT_COMMENTS)
+              ? BlockComments.flatEnd(text, start)
+              : BlockComments.nestedEnd(text, start));
       return SqlToken.Type.COMMENT;
     } else if (isDigit(start) || (first == '.' && isDigit(start + 1))) {
       return number();
@@ -115,19 +124,48 @@ public final class SqlLexer {
       return dollar();
     }
     int quote = start + prefixLength();
-    if (charAt(quote) == '\'') {
+    if (charAt(quote) == '\'' || (first == '"' && dialect.has(Feature.DOUBLE_QUOTED_STRINGS))) {
       string(quote);
       includeUescape(quote);
       return SqlToken.Type.STRING;
-    } else if (charAt(quote) == '"' || first == '`') {
+    } else if (charAt(quote) == '"'
+        || first == '`'
+        || (first == '[' && dialect.has(Feature.BRACKETED_NAMES))) {
       closeAt(quoteEnd(quote, /* escapes= */ false));
       includeUescape(quote);
       return SqlToken.Type.QUOTED_NAME;
-    } else if (first == '_' || Character.isLetter(text.codePointAt(start))) {
+    } else if (first == '_' || Character.isLetter(text.codePointAt(start)) || isHashInName(first)) {
       end = wordEnd(start, /* dollars= */ true);
       return SqlToken.Type.WORD;
     }
     return symbol();
+  }
+
+  private boolean startsLineComment(char first) {
+    boolean hashComments = dialect.has(Feature.HASH_COMMENTS);
+    if (first == '#') {
+      return hashComments || (atItemStart && !dialect.has(Feature.HASH_IN_NAMES));
+    }
+    return startsWith("--", start)
+        && (!hashComments
+            || atItemStart
+            || start + 2 == limit
+            || isSpace(charAt(start + 2))
+            || startsLine(text, start)
+            || startsWith("---", start));
+  }
+
+  /** Whether only spaces precede an offset on its line. */
+  static boolean startsLine(String text, int offset) {
+    int at = offset;
+    while (at > 0 && " \t\uFEFF".indexOf(text.charAt(at - 1)) >= 0) {
+      at--;
+    }
+    return at == 0 || text.charAt(at - 1) == '\n' || text.charAt(at - 1) == '\r';
+  }
+
+  private boolean isHashInName(int character) {
+    return character == '#' && dialect.has(Feature.HASH_IN_NAMES);
   }
 
   /** The length of the {@code E}, {@code N} or {@code U&} before a quote, if there is one. */
@@ -139,9 +177,10 @@ public final class SqlLexer {
     };
   }
 
-  /** Two strings are one if only a line break and spaces separate them. */
+  /** Two strings are one if only spaces separate them, with a line break in the default dialect. */
   private void string(int quote) {
-    boolean escapes = dialect.backslashEscapes() || Character.toUpperCase(charAt(start)) == 'E';
+    boolean escapes =
+        dialect.has(Feature.BACKSLASH_ESCAPES) || Character.toUpperCase(charAt(start)) == 'E';
     for (int open = quote; open >= 0 && closed; open = continuation()) {
       closeAt(quoteEnd(open, escapes));
     }
@@ -161,11 +200,12 @@ public final class SqlLexer {
     for (; isSpace(charAt(next)); next++) {
       lineBreak |= charAt(next) == '\n';
     }
-    return lineBreak && charAt(next) == '\'' ? next : -1;
+    boolean joins = dialect.isDefault() ? lineBreak : dialect.has(Feature.DOUBLE_QUOTED_STRINGS);
+    return joins && charAt(next) == charAt(end - 1) ? next : -1;
   }
 
   private int quoteEnd(int open, boolean escapes) {
-    char quote = text.charAt(open);
+    char quote = text.charAt(open) == '[' ? ']' : text.charAt(open);
     for (int at = open + 1; at < limit; at++) {
       char next = text.charAt(at);
       if ((next == '\\' && escapes) || (next == quote && charAt(at + 1) == quote)) {
@@ -195,7 +235,7 @@ public final class SqlLexer {
       return SqlToken.Type.PARAMETER;
     }
     int tagEnd = wordEnd(start + 1, /* dollars= */ false);
-    if (charAt(tagEnd) != '$' || !dialect.dollarQuotes()) {
+    if (charAt(tagEnd) != '$' || !dialect.isDefault()) {
       return symbol();
     }
     String tag = text.substring(start, tagEnd + 1);
@@ -206,6 +246,14 @@ public final class SqlLexer {
 
   private SqlToken.Type symbol() {
     end = start + Character.charCount(text.codePointAt(start));
+    if (!dialect.isDefault()) {
+      Matcher own = DIALECT_SYMBOL.matcher(text).region(start, limit);
+      String symbol = own.lookingAt() ? CharMatcher.whitespace().removeFrom(own.group()) : "";
+      if (dialect.operator(symbol) != null || dialect.keyword(symbol) != null) {
+        end = own.end();
+        return SqlToken.Type.SYMBOL;
+      }
+    }
     // In ?||x the question mark is a parameter.
     if ("(),;".indexOf(text.charAt(start)) < 0 && !startsWith("?||", start)) {
       for (int to = start + 2; to <= Math.min(limit, start + MAX_SYMBOL_LENGTH); to++) {
@@ -226,7 +274,8 @@ public final class SqlLexer {
 
   private int wordEnd(int from, boolean dollars) {
     int at = from;
-    while (at < limit && isWordPart(text.codePointAt(at), dollars)) {
+    while (at < limit
+        && (isWordPart(text.codePointAt(at), dollars) || isHashInName(text.charAt(at)))) {
       at += Character.charCount(text.codePointAt(at));
     }
     return at;
@@ -278,7 +327,7 @@ public final class SqlLexer {
     String text = token.text();
     int length = comment ? 2 : text.startsWith("$") ? text.indexOf('$', 1) + 1 : 1;
     int from = comment || text.startsWith("$") ? 0 : StringLiterals.firstQuote(text);
-    String mark = text.substring(from, from + length);
+    String mark = text.substring(from, from + length).replace('[', ']');
     int start = token.span().start() + from;
     return Diagnostic.error(
             ErrorCode.SYNTAX, "this " + (comment ? "comment" : "quote") + " is never closed")

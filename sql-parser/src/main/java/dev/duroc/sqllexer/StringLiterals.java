@@ -7,6 +7,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Feature;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.function.Function;
@@ -22,6 +23,8 @@ final class StringLiterals {
 
   private static final Pattern PLAIN = Pattern.compile(QUOTES);
   private static final Pattern MYSQL = Pattern.compile("(?s)" + QUOTES + "|\\\\[^%_]");
+  private static final Pattern MYSQL_DOUBLE_QUOTED =
+      Pattern.compile(MYSQL.pattern().replace('\'', '"'));
   static final Pattern UESCAPE = Pattern.compile("(?i)\\s*UESCAPE\\s*'([^\\s\\p{XDigit}+'\"])'");
   private static final Pattern ENDS_IN_UESCAPE = Pattern.compile("(?s)(.*['\"])" + UESCAPE);
   private static final Pattern BYTE = Pattern.compile("\\\\(?:([0-7]{1,3})|x(\\p{XDigit}{1,2}))");
@@ -36,7 +39,7 @@ final class StringLiterals {
   private StringLiterals() {}
 
   static int firstQuote(String token) {
-    return StringUtils.indexOfAny(token, '\'', '"', '`');
+    return StringUtils.indexOfAny(token, '\'', '"', '`', '[');
   }
 
   static String decode(Span token) {
@@ -46,7 +49,7 @@ final class StringLiterals {
       return text.substring(tag, text.length() - tag);
     }
     int open = firstQuote(text);
-    char quote = text.charAt(open);
+    char quote = text.charAt(open) == '[' ? ']' : text.charAt(open);
     Matcher clause = open == 2 ? ENDS_IN_UESCAPE.matcher(text) : null;
     String mark = "\\";
     if (clause != null && clause.matches()) {
@@ -56,8 +59,9 @@ final class StringLiterals {
     String inside = text.substring(open + 1, text.length() - 1);
     if (inside.indexOf(quote) < 0 && !inside.contains(mark)) {
       return inside;
-    } else if (quote == '\'' && SqlDialect.of(token.source()).backslashEscapes()) {
-      return replace(MYSQL, inside, StringLiterals::mySqlEscape);
+    } else if (quote != '`' && token.dialect().has(Feature.BACKSLASH_ESCAPES)) {
+      return replace(
+          quote == '"' ? MYSQL_DOUBLE_QUOTED : MYSQL, inside, StringLiterals::mySqlEscape);
     } else if (Character.toUpperCase(text.charAt(0)) == 'E') {
       return replace(EXTENDED, inside, escape -> extendedEscape(escape, token));
     }
@@ -83,11 +87,11 @@ final class StringLiterals {
   }
 
   private static String quotes(MatchResult match) {
-    return match.group().length() == 2 ? "'" : "";
+    return match.group().length() == 2 ? match.group().substring(1) : "";
   }
 
   private static String mySqlEscape(MatchResult escape) {
-    return escape.group().startsWith("'")
+    return !escape.group().startsWith("\\")
         ? quotes(escape)
         : control(escape.group().substring(1), "0bnrtZ", "\0\b\n\r\t\032");
   }

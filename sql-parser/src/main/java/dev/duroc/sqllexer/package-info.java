@@ -1,4 +1,4 @@
-/** SQL's lexical rules, by {@link SqlDialect dialect}. Start at {@link SqlLexer}. */
+/** SQL's lexical rules, by dialect. Start at {@link SqlLexer}. */
 @NullMarked
 package dev.duroc.sqllexer;
 

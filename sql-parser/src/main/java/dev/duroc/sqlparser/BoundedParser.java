@@ -40,8 +40,8 @@ final class BoundedParser extends SqlBaseParser {
 
     private final transient SqlToken token;
 
-    LexerToken(SqlToken token) {
-      super(SqlKeywords.typeOf(token));
+    LexerToken(SqlToken token, int type) {
+      super(type);
       this.token = token;
     }
 
@@ -159,9 +159,11 @@ final class BoundedParser extends SqlBaseParser {
     Deque<SqlToken> open = new ArrayDeque<>();
     int brackets = 0;
     SqlTokenStream stream = new SqlTokenStream(text);
+    DialectTokens types = new DialectTokens(text.dialect(), stream);
     while (!stream.atEnd()) {
       SqlToken token = stream.next();
-      boolean symbol = token.type() == SqlToken.Type.SYMBOL;
+      boolean symbol =
+          token.type() == SqlToken.Type.SYMBOL && token.span().end() == token.span().start() + 1;
       char first = symbol ? text.source().text().charAt(token.span().start()) : ' ';
       if (first == '(') {
         open.push(token);
@@ -172,7 +174,7 @@ final class BoundedParser extends SqlBaseParser {
       if (open.size() + brackets > SyntaxLimits.MAX_PARENTHESES) {
         throw SyntaxLimits.tooDeep(token.span());
       }
-      tokens.add(new LexerToken(token));
+      tokens.add(new LexerToken(token, types.typeOf(token)));
       if (tokens.size() % TOKENS_BETWEEN_CHECKS == 0) {
         Cancellation.check();
       }
@@ -180,7 +182,7 @@ final class BoundedParser extends SqlBaseParser {
     if (!open.isEmpty()) {
       throw SqlSyntaxErrors.neverClosed(open.pop());
     }
-    tokens.add(new LexerToken(stream.peek()));
+    tokens.add(new LexerToken(stream.peek(), Token.EOF));
     return tokens;
   }
 }

@@ -28,6 +28,7 @@ import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.TypeSyntax;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -98,8 +99,14 @@ final class CallBuilder extends SqlBaseBaseVisitor<SqlNode> {
       arguments.add(string(token(call.STRING()).unquoted(), at));
     }
     boolean distinct = call.quantifier() != null && call.quantifier().distinct != null;
+    String name = token(call.name).unquoted();
+    if (call.STRING() != null && !nodes.dialect().isDefault()) {
+      // The separator must be told from the values, of which MySQL takes several.
+      Collections.rotate(arguments, 1);
+      name += "_SEPARATOR";
+    }
     SqlNode plain =
-        NodeFactory.function(new SqlIdentifier(token(call.name).unquoted(), nodes.at(call.name)))
+        NodeFactory.function(new SqlIdentifier(name, nodes.at(call.name)))
             .createCall(distinct ? SqlSelectKeyword.DISTINCT.symbol(at) : null, at, arguments);
     SqlNode treated = withNullTreatment(plain, call.nullTreatment());
     return call.orderBy() == null ? treated : withinGroup(treated, call.orderBy(), at);

@@ -4,6 +4,7 @@ import static dev.duroc.sqlparser.NodeFactory.token;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.CopyData;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
@@ -93,7 +94,11 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
           span, number.minus == null ? value : value.negate(), SqlTypeName.DECIMAL);
     } else if (item.start.equals(item.stop)) {
       if (last.type() == SqlToken.Type.STRING) {
-        return new ValuesItem.Literal(span, last.unquoted(), SqlTypeName.VARCHAR);
+        String text = last.unquoted();
+        return new ValuesItem.Literal(
+            span,
+            text.isEmpty() && span.dialect().has(Feature.EMPTY_STRING_IS_NULL) ? null : text,
+            SqlTypeName.VARCHAR);
       } else if (last.is("NULL")) {
         return new ValuesItem.Literal(span, null, SqlTypeName.NULL);
       } else if (last.is("TRUE", "FALSE")) {

@@ -6,6 +6,8 @@ import static dev.duroc.sqlparser.NodeFactory.token;
 import static dev.duroc.sqlparser.NodeFactory.upperCase;
 
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.dialect.Collation;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ArithmeticContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AtTimeZoneContext;
@@ -13,8 +15,10 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.BetweenContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CollateContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ComparatorContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ComparisonContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.DialectPrefixContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DoubleColonCastContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.EscapedPatternContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ExclusiveOrContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ExpressionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ExpressionsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.FieldContext;
@@ -23,11 +27,13 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.InfixOperationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IsDistinctContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IsJsonContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.IsSameContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.LikeContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.LikeOperatorContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.LogicalContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NotContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OperatorContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.OuterMarkContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OverlapsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PrefixOperationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PrimaryValueContext;
@@ -44,6 +50,7 @@ import dev.duroc.sqlparser.tree.StatementIndex;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -83,9 +90,33 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
     }
     operands.push(nodes.expression(rest));
     SqlOperator operator =
-        token(chain.op).is("AND") ? SqlStdOperatorTable.AND : SqlStdOperatorTable.OR;
+        token(chain.op).is("AND", "&&") ? SqlStdOperatorTable.AND : SqlStdOperatorTable.OR;
     SqlCall tree = (SqlCall) BalancedTrees.join(operator, List.copyOf(operands));
     return operator.createCall(nodes.at(chain), tree.getOperandList());
+  }
+
+  @Override
+  public SqlNode visitExclusiveOr(ExclusiveOrContext either) {
+    return applyFunction("XOR", either, either.expression(0), either.expression(1));
+  }
+
+  @Override
+  public SqlNode visitDialectPrefix(DialectPrefixContext operation) {
+    return applyFunction(upperCase(operation.start), operation, operation.value());
+  }
+
+  @Override
+  public SqlNode visitOuterMark(OuterMarkContext column) {
+    return Marker.OUTER.createCall(nodes.at(column), List.of(nodes.expression(column.value())));
+  }
+
+  @Override
+  public SqlNode visitIsSame(IsSameContext test) {
+    SqlOperator operator =
+        test.negated == null
+            ? SqlStdOperatorTable.IS_NOT_DISTINCT_FROM
+            : SqlStdOperatorTable.IS_DISTINCT_FROM;
+    return apply(operator, test, test.value(0), test.value(1));
   }
 
   @Override
@@ -220,7 +251,9 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
   /** A slice's missing bound is the least or the greatest integer. */
   @Override
   public SqlNode visitSubscript(SubscriptContext subscript) {
-    if (subscript.index != null) {
+    if (subscript.index != null && !nodes.dialect().isDefault()) {
+      return applyFunction("[]", subscript, subscript.value(), subscript.index);
+    } else if (subscript.index != null) {
       return apply(SqlStdOperatorTable.ITEM, subscript, subscript.value(), subscript.index);
     }
     SqlParserPos at = nodes.at(subscript);
@@ -267,14 +300,26 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
         : call("-", nodes.at(sign), List.of(operand));
   }
 
-  /** Text is always compared by code point, which is what these collations ask for. */
+  /** The default dialect compares text by code point, and accepts the collations that do. */
   @Override
   public SqlNode visitCollate(CollateContext collate) {
     String name = token(collate.stop).unquoted();
-    if (!name.matches("(?i)C|POSIX|default|ucs_basic")) {
+    Optional<Collation> collation =
+        Collation.named(name).filter(known -> nodes.dialect().has(Feature.COLLATIONS));
+    if (collation.isPresent()) {
+      SqlParserPos at = nodes.at(collate);
+      return call(
+          "$COLLATE",
+          at,
+          List.of(
+              nodes.expression(collate.value()), NodeFactory.string(collation.get().name(), at)));
+    } else if (!name.matches("(?i)C|POSIX|default|ucs_basic")) {
       throw Diagnostic.unsupported("the collation `" + name + "`")
           .at(nodes.span(collate.qualifiedName()))
-          .because("text is compared by code point, as in the collation \"C\"")
+          .because(
+              nodes.dialect().isDefault()
+                  ? "text is compared by code point, as in the collation \"C\""
+                  : "docs/dialects.md lists the collations")
           .fix("to ignore case, compare `LOWER(x)`")
           .toException();
     }
@@ -288,11 +333,16 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitArithmetic(ArithmeticContext operation) {
-    return applyFunction(operation.op.getText(), operation, operation.value(0), operation.value(1));
+    return applyFunction(
+        upperCase(operation.op), operation, operation.value(0), operation.value(1));
   }
 
   @Override
   public SqlNode visitPrefixOperation(PrefixOperationContext operation) {
+    if (!nodes.dialect().isDefault() && token(operation).is("@", "@@", "&")) {
+      throw SqlSyntaxErrors.variable(token(operation).span().to(token(operation.value()).span()))
+          .toException();
+    }
     return applyFunction(operation.start.getText(), operation, operation.value());
   }
 
@@ -331,11 +381,11 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
 
   private static SqlOperator comparator(ComparatorContext comparator) {
     return switch (comparator.getText()) {
-      case "=" -> SqlStdOperatorTable.EQUALS;
+      case "=", "==" -> SqlStdOperatorTable.EQUALS;
       case "<" -> SqlStdOperatorTable.LESS_THAN;
-      case "<=" -> SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
+      case "<=", "!>" -> SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
       case ">" -> SqlStdOperatorTable.GREATER_THAN;
-      case ">=" -> SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
+      case ">=", "!<" -> SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
       case "<=>" -> SqlStdOperatorTable.IS_NOT_DISTINCT_FROM;
       default -> SqlStdOperatorTable.NOT_EQUALS;
     };

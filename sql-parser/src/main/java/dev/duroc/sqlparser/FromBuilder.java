@@ -4,15 +4,20 @@ import static dev.duroc.sqlparser.NodeFactory.token;
 import static dev.duroc.sqlparser.NodeFactory.upperCase;
 
 import com.google.common.collect.Iterables;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ApplyContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CrossJoinContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DerivedTableContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ExpressionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.FromContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.FunctionTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.JoinContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.JoinTypeContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.LateralViewContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.LooseJoinContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.NameListContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NamedTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NaturalJoinContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NestedRelationContext;
@@ -22,6 +27,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedNameContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.RecordTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.RelationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SampleContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.SemiJoinContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TableAliasContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TableContext;
 import dev.duroc.sqlparser.tree.Marker;
@@ -45,6 +51,10 @@ import org.jspecify.annotations.Nullable;
 /** Builds a FROM clause. A comma binds less tightly than any JOIN. */
 final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
   private final NodeFactory nodes;
+
+  /** An EXISTS for each semi join so far, since Calcite's syntax tree has no such join. */
+  private final List<SqlNode> semiJoins = new ArrayList<>();
+
   private int joins;
 
   FromBuilder(NodeFactory nodes) {
@@ -57,20 +67,30 @@ final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
       // A LATERAL item is cheapest as the right side of a join with all that it may read. So where
       // a comma may be regrouped without a change of meaning, it is.
       left =
-          right.join().stream().allMatch(FromBuilder::keepsLeftRows)
-                  && isLateral(right.table(), right.join())
+          nodes.dialect().has(Feature.COMMA_BINDS_AS_JOIN) && !right.join().isEmpty()
               ? joinAll(
-                  join(left, JoinType.COMMA, visit(right.table()), right.table()), right.join())
-              : join(left, JoinType.COMMA, relation(right), right);
+                  join(left, JoinType.CROSS, visit(right.table()), right.table()), right.join())
+              : right.join().stream().allMatch(FromBuilder::keepsLeftRows)
+                      && isLateral(right.table(), right.join())
+                  ? joinAll(
+                      join(left, JoinType.COMMA, visit(right.table()), right.table()), right.join())
+                  : join(left, JoinType.COMMA, relation(right), right);
     }
     return left;
+  }
+
+  /** Adds the semi joins of the FROM clause to its WHERE. */
+  @Nullable SqlNode withSemiJoins(@Nullable SqlNode where) {
+    return Stream.concat(semiJoins.stream(), Stream.ofNullable(where))
+        .reduce((a, b) -> SqlStdOperatorTable.AND.createCall(b.getParserPosition(), a, b))
+        .orElse(null);
   }
 
   private static boolean keepsLeftRows(JoinContext join) {
     return join instanceof QualifiedJoinContext qualified
         ? qualified.expression() != null
             && (qualified.joinType().side == null || token(qualified).is("LEFT"))
-        : !(join instanceof NaturalJoinContext);
+        : !(join instanceof NaturalJoinContext || join instanceof LooseJoinContext);
   }
 
   private static boolean isLateral(TableContext first, List<JoinContext> joins) {
@@ -100,6 +120,15 @@ final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
         left = joined;
       } else if (join instanceof CrossJoinContext cross) {
         left = join(left, JoinType.CROSS, visit(cross.table()), join);
+      } else if (join instanceof LooseJoinContext loose) {
+        boolean cross = loose.expression() == null && loose.nameList() == null;
+        SqlJoin joined =
+            join(left, cross ? JoinType.CROSS : JoinType.INNER, visit(loose.table()), join);
+        left = cross ? joined : withCondition(joined, loose.expression(), loose.nameList());
+      } else if (join instanceof SemiJoinContext semi) {
+        semiJoins.add(exists(semi));
+      } else if (join instanceof ApplyContext apply) {
+        left = lateralJoin(left, visit(apply.table()), apply.outer != null, apply);
       } else {
         left = lateralView(left, (LateralViewContext) join);
       }
@@ -113,13 +142,28 @@ final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
     }
     SqlJoin joined =
         join(left, type(join.joinType()), joinAll(visit(join.table()), join.join()), join);
-    if (join.expression() != null) {
-      return withCondition(joined, JoinConditionType.ON, nodes.expression(join.expression()));
+    return withCondition(joined, join.expression(), join.nameList());
+  }
+
+  private SqlJoin withCondition(
+      SqlJoin joined, @Nullable ExpressionContext on, NameListContext using) {
+    if (on != null) {
+      return withCondition(joined, JoinConditionType.ON, nodes.expression(on));
     }
-    List<SqlIdentifier> columns =
-        NodeFactory.names(join.nameList()).stream().map(nodes::identifier).toList();
+    List<SqlIdentifier> columns = NodeFactory.names(using).stream().map(nodes::identifier).toList();
     return withCondition(
-        joined, JoinConditionType.USING, new SqlNodeList(columns, nodes.at(join.nameList())));
+        joined, JoinConditionType.USING, new SqlNodeList(columns, nodes.at(using)));
+  }
+
+  private SqlNode exists(SemiJoinContext join) {
+    SqlParserPos at = nodes.at(join);
+    if (!(join.getParent().getParent() instanceof FromContext)) {
+      throw nodes.unsupported("a semi join in parentheses", join);
+    }
+    SqlSelect rows = (SqlSelect) select(SqlIdentifier.star(at), visit(join.table()), at);
+    rows.setWhere(nodes.expression(join.expression()));
+    SqlNode exists = SqlStdOperatorTable.EXISTS.createCall(at, rows);
+    return token(join.SEMI()).is("ANTI") ? SqlStdOperatorTable.NOT.createCall(at, exists) : exists;
   }
 
   /** Builds Hive's LATERAL VIEW. A single name is for the whole element, even if it has fields. */
@@ -133,17 +177,23 @@ final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
                 at, List.of(call, SqlLiteral.createBoolean(false, at)));
     SqlNode named =
         as(rows, token(view.name), view.label().stream().map(NodeFactory::token).toList(), at);
-    return view.outer == null
-        ? join(left, JoinType.CROSS, named, view)
-        : withCondition(
-            join(left, JoinType.LEFT, named, view),
+    return lateralJoin(left, named, view.outer != null, view);
+  }
+
+  private SqlNode lateralJoin(SqlNode left, SqlNode right, boolean outer, ParserRuleContext rule) {
+    return outer
+        ? withCondition(
+            join(left, JoinType.LEFT, right, rule),
             JoinConditionType.ON,
-            SqlLiteral.createBoolean(true, at));
+            SqlLiteral.createBoolean(true, nodes.at(rule)))
+        : join(left, JoinType.CROSS, right, rule);
   }
 
   private SqlJoin join(SqlNode left, JoinType type, SqlNode right, ParserRuleContext rule) {
     if (++joins > SyntaxLimits.MAX_DEPTH) {
       throw SyntaxLimits.tooMany("joins", SyntaxLimits.MAX_DEPTH, nodes.span(rule));
+    } else if (!semiJoins.isEmpty() && type.generatesNullsOnLeft()) {
+      throw nodes.unsupported("a RIGHT or FULL join after a semi join", rule);
     }
     SqlParserPos at = nodes.at(rule);
     return new SqlJoin(
@@ -220,7 +270,7 @@ final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
   public SqlNode visitDerivedTable(DerivedTableContext table) {
     SqlNode query = nodes.query(table.query());
     return aliased(
-        table.lateral == null
+        table.lateral == null && !(table.getParent() instanceof ApplyContext)
             ? query
             : SqlStdOperatorTable.LATERAL.createCall(nodes.at(table), query),
         table.tableAlias(),

@@ -8,6 +8,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.GroupByContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.GroupingElementContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.GroupingKeyContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.GroupingSetsContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.GroupingSuffixContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.RollupContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,13 +37,31 @@ final class GroupByBuilder extends SqlBaseBaseVisitor<SqlNode> {
           "grouping sets", SyntaxLimits.MAX_GROUPING_SETS, nodes.span(clause));
     }
     SqlParserPos at = nodes.at(clause);
-    List<SqlNode> elements = clause.groupingElement().stream().map(this::visit).toList();
+    List<SqlNode> keys = clause.groupingElement().stream().map(this::visit).toList();
+    List<SqlNode> elements =
+        clause.groupingSuffix() == null ? keys : List.of(withSuffix(keys, clause.groupingSuffix()));
     boolean distinct = clause.quantifier() != null && clause.quantifier().distinct != null;
     return new SqlNodeList(
         distinct
             ? List.of(SqlInternalOperators.GROUP_BY_DISTINCT.createCall(at, elements))
             : elements,
         at);
+  }
+
+  private SqlNode withSuffix(List<SqlNode> keys, GroupingSuffixContext suffix) {
+    SqlParserPos at = nodes.at(suffix.getParent());
+    boolean cube = token(suffix.stop).is("CUBE");
+    if (Math.max(
+            cube ? Math.pow(2, keys.size()) : keys.size(),
+            suffix.groupingElement().stream().mapToDouble(GroupByBuilder::countSets).sum())
+        > SyntaxLimits.MAX_GROUPING_SETS) {
+      throw SyntaxLimits.tooMany(
+          "grouping sets", SyntaxLimits.MAX_GROUPING_SETS, nodes.span(suffix));
+    }
+    return token(suffix).is("WITH")
+        ? (cube ? SqlStdOperatorTable.CUBE : SqlStdOperatorTable.ROLLUP).createCall(at, keys)
+        : SqlStdOperatorTable.GROUPING_SETS.createCall(
+            at, suffix.groupingElement().stream().map(this::visit).toList());
   }
 
   private static double countSets(GroupingElementContext element) {

@@ -6,6 +6,8 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ExpressionsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NameListContext;
@@ -63,6 +65,19 @@ final class NodeFactory {
       }
       index.addParameter(parameter.span(), number - 1);
     }
+  }
+
+  Dialect dialect() {
+    return source.dialect();
+  }
+
+  /** Builds a string that the user wrote. */
+  SqlNode string(SqlToken literal) {
+    String value = literal.unquoted();
+    SqlParserPos at = ParsedSql.positionOf(literal.span());
+    return value.isEmpty() && dialect().has(Feature.EMPTY_STRING_IS_NULL)
+        ? SqlLiteral.createNull(at)
+        : string(value, at);
   }
 
   StatementIndex index() {

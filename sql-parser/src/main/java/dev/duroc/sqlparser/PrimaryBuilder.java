@@ -2,7 +2,9 @@ package dev.duroc.sqlparser;
 
 import static dev.duroc.sqlparser.NodeFactory.string;
 import static dev.duroc.sqlparser.NodeFactory.token;
+import static dev.duroc.sqlparser.NodeFactory.upperCase;
 
+import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ArrayContext;
@@ -10,7 +12,10 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.ArrayQueryContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CaseContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CastContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ConvertContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ConvertToContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CountedIntervalContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.DataTypeContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ElementsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.EscapedFunctionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.EscapedLiteralContext;
@@ -27,13 +32,16 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.StringContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SubqueryContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TypedLiteralContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.WhenContext;
+import dev.duroc.sqlparser.tree.Marker;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.TypeSyntax;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.TerminalNode;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -76,7 +84,7 @@ final class PrimaryBuilder extends SqlBaseBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitString(StringContext text) {
-    return string(token(text).unquoted(), nodes.at(text));
+    return nodes.string(token(text));
   }
 
   @Override
@@ -122,7 +130,7 @@ final class PrimaryBuilder extends SqlBaseBaseVisitor<SqlNode> {
       throw nodes.unsupported("a bit string", literal);
     }
     return new TypeBuilder(nodes)
-        .type(literal.simpleType())
+        .literalType(literal.simpleType())
         .cast(text(literal.STRING()), nodes.at(literal));
   }
 
@@ -158,10 +166,45 @@ final class PrimaryBuilder extends SqlBaseBaseVisitor<SqlNode> {
   public SqlNode visitCast(CastContext cast) {
     SqlNode operand = nodes.expression(cast.expression());
     TypeBuilder types = new TypeBuilder(nodes);
+    if (!nodes.dialect().isDefault()) {
+      return dialectCast(
+          token(cast).is("CAST") ? "CAST" : "TRY_CAST", operand, cast.dataType(), cast);
+    }
     return token(cast).is("CAST")
         ? types.cast(operand, cast.dataType(), nodes.at(cast))
         : SqlLibraryOperators.TRY_CAST.createCall(
             nodes.at(cast), operand, types.type(cast.dataType()).toNode());
+  }
+
+  @Override
+  public SqlNode visitConvert(ConvertContext convert) {
+    if (convert.dataType() == null) {
+      throw nodes.unsupported("CONVERT with USING", convert);
+    }
+    return dialectCast("CAST", nodes.expression(convert.expression()), convert.dataType(), convert);
+  }
+
+  @Override
+  public SqlNode visitConvertTo(ConvertToContext convert) {
+    SqlCall cast =
+        dialectCast(
+            token(convert).is("CONVERT") ? "CAST" : "TRY_CAST",
+            nodes.expression(convert.expression()),
+            convert.dataType(),
+            convert);
+    return convert.style == null
+        ? cast
+        : NodeFactory.call(
+            upperCase(convert.start),
+            nodes.at(convert),
+            List.of(cast.operand(0), cast.operand(1), number(token(convert.style))));
+  }
+
+  /** A dialect defines its casts as functions of a value and a type. */
+  private SqlCall dialectCast(
+      String name, SqlNode value, DataTypeContext type, ParserRuleContext whole) {
+    return NodeFactory.call(
+        name, nodes.at(whole), List.of(value, new TypeBuilder(nodes).type(type).toNode()));
   }
 
   @Override
@@ -203,11 +246,17 @@ final class PrimaryBuilder extends SqlBaseBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitSubquery(SubqueryContext subquery) {
-    return nodes.subquery(subquery.query());
+    SqlNode query = nodes.subquery(subquery.query());
+    return nodes.dialect().has(Feature.FIRST_ROW_OF_SUBQUERY)
+        ? Marker.FIRST_ROW.createCall(nodes.at(subquery), List.of(query))
+        : query;
   }
 
   @Override
   public SqlNode visitColumn(ColumnContext column) {
+    if (column.getChildCount() == 1 && nodes.dialect().isNiladic(token(column).text())) {
+      return NodeFactory.call(token(column).text(), nodes.at(column), List.of());
+    }
     List<SqlToken> parts = new ArrayList<>(List.of(token(column)));
     column.label().forEach(label -> parts.add(token(label)));
     if (column.star != null) {

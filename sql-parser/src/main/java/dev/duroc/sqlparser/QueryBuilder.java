@@ -5,8 +5,10 @@ import static dev.duroc.sqlparser.NodeFactory.upperCase;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ComparisonContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ExistsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ExpressionItemContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.LimitContext;
@@ -21,6 +23,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.SelectContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SelectItemContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SetOperationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TokenItemContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.TopContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ValueContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ValuesContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ValuesRowContext;
@@ -65,12 +68,19 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
 
   SqlNode query(QueryContext query) {
     SqlParserPos at = nodes.at(query);
-    SqlNode body = term(query.queryTerm());
+    TopContext top =
+        query.queryTerm() instanceof SelectContext select ? select.selectClause().top() : null;
+    SqlNode body =
+        top == null
+            ? term(query.queryTerm())
+            : nodes.nested(query, () -> select((SelectContext) query.queryTerm()));
     if (query.with() != null) {
       body = new SqlWith(at, withItems(query.with()), body);
     }
-    if (query.orderBy() == null && query.rowLimit() == null) {
+    if (query.orderBy() == null && query.rowLimit() == null && top == null) {
       return body;
+    } else if (top != null && query.rowLimit() != null) {
+      throw NodeFactory.error("the query has both TOP and a limit", nodes.span(top), "remove one");
     }
     LimitContext limit = query.rowLimit() == null ? null : query.rowLimit().limit();
     OffsetContext offset = query.rowLimit() == null ? null : query.rowLimit().offset();
@@ -85,7 +95,20 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
             ? new SqlNodeList(at)
             : new WindowBuilder(nodes).sortKeys(query.orderBy()),
         skipped == null ? null : nodes.expression(skipped),
-        limit == null ? null : count(limit));
+        top != null ? count(top) : limit == null ? null : count(limit));
+  }
+
+  private SqlNode count(TopContext top) {
+    SqlNode count =
+        top.expression() == null
+            ? PrimaryBuilder.number(token(top.NUMBER()))
+            : nodes.expression(top.expression());
+    return marked(count, top.percent != null, top.ties != null, nodes.at(top));
+  }
+
+  private static SqlNode marked(SqlNode count, boolean percent, boolean ties, SqlParserPos at) {
+    SqlNode rows = percent ? Marker.PERCENT.createCall(at, List.of(count)) : count;
+    return ties ? Marker.WITH_TIES.createCall(at, List.of(rows)) : rows;
   }
 
   private @Nullable SqlNode count(LimitContext limit) {
@@ -96,9 +119,7 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
         limit.count == null
             ? NodeFactory.integer(1, nodes.at(limit))
             : nodes.expression(limit.count);
-    return limit.ties == null
-        ? count
-        : Marker.WITH_TIES.createCall(nodes.at(limit), List.of(count));
+    return marked(count, limit.percent != null, limit.ties != null, nodes.at(limit));
   }
 
   private SqlNodeList withItems(WithContext with) {
@@ -117,7 +138,8 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
               nodes.identifier(token(item)),
               columns.isEmpty() ? null : new SqlNodeList(columns, nodes.at(item.nameList())),
               query(item.query()),
-              SqlLiteral.createBoolean(with.recursive != null, at)));
+              SqlLiteral.createBoolean(
+                  with.recursive != null || nodes.dialect().has(Feature.IMPLICIT_RECURSION), at)));
     }
     return items;
   }
@@ -186,7 +208,7 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
           "DEFAULT is only for the VALUES of an INSERT", token.span(), "write a value");
     }
     return switch (token.type()) {
-      case STRING -> NodeFactory.string(token.unquoted(), at);
+      case STRING -> nodes.string(token);
       case QUOTED_NAME -> nodes.identifier(token);
       default ->
           token.is("NULL")
@@ -220,8 +242,17 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
         null);
   }
 
+  /** In a set operation, TOP limits its own SELECT alone. */
   @Override
   public SqlNode visitSelect(SelectContext select) {
+    TopContext top = select.selectClause().top();
+    SqlParserPos at = nodes.at(select);
+    return top == null
+        ? select(select)
+        : new SqlOrderBy(at, select(select), new SqlNodeList(at), null, count(top));
+  }
+
+  private SqlNode select(SelectContext select) {
     SqlParserPos at = nodes.at(select);
     nodes.index().addSelect(nodes.span(select), clauses(select));
     QuantifierContext quantifier = select.selectClause().quantifier();
@@ -229,12 +260,14 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
     if (quantifier != null && quantifier.distinct != null) {
       keywords.add(SqlSelectKeyword.DISTINCT.symbol(nodes.at(quantifier)));
     }
+    FromBuilder from = new FromBuilder(nodes);
     return new SqlSelect(
         at,
         keywords,
         selectList(select),
-        select.from() == null ? null : new FromBuilder(nodes).from(select.from()),
-        select.where() == null ? null : nodes.expression(select.where().expression()),
+        select.from() == null ? null : from.from(select.from()),
+        from.withSemiJoins(
+            select.where() == null ? null : nodes.expression(select.where().expression())),
         select.groupBy() == null ? null : new GroupByBuilder(nodes).groupBy(select.groupBy()),
         select.having() == null ? null : nodes.expression(select.having().expression()),
         select.windows() == null ? null : windows(select.windows()),
@@ -268,6 +301,14 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
   private SqlNode selectItem(SelectItemContext item) {
     if (item.expression() == null) {
       return nodes.identifier(token(item));
+    }
+    if (nodes.dialect().has(Feature.ASSIGNED_ALIASES)
+        && item.getChildCount() == 1
+        && item.expression().getChild(0) instanceof ComparisonContext assignment
+        && token(assignment.comparator()).is("=")
+        && assignment.start.equals(assignment.value(0).stop)) {
+      return SqlStdOperatorTable.AS.createCall(
+          nodes.at(item), nodes.expression(assignment.value(1)), nodes.identifier(token(item)));
     }
     SqlNode value = nodes.expression(item.expression());
     if (item.getChildCount() > 1) {
@@ -318,7 +359,8 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
     }
     if (query instanceof QueryContext whole) {
       rules.put(Clause.ORDER, whole.orderBy());
-      rules.put(Clause.LIMIT, whole.rowLimit());
+      rules.put(
+          Clause.LIMIT, whole.rowLimit() == null ? select.selectClause().top() : whole.rowLimit());
     }
     Map<Clause, Span> spans = new EnumMap<>(Clause.class);
     rules.forEach(

@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AssignedSettingContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.DialectSettingContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SetContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SettingContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SettingNameContext;
@@ -62,6 +63,9 @@ record SettingBuilder(NodeFactory nodes) {
     for (SettingContext setting : statement.setting()) {
       if (setting instanceof ZoneSettingContext zone) {
         settings.add(zone(zone, zone.settingValue(), /* mySql= */ false));
+      } else if (setting instanceof DialectSettingContext) {
+        settings.add(
+            new Setting(new Text("dialect", token(setting).span()), Text.of(token(setting.stop))));
       } else if (setting instanceof AssignedSettingContext assigned) {
         Text name = name(assigned.settingName());
         SettingValueContext value = assigned.settingValue();

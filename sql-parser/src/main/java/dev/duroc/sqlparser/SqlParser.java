@@ -1,5 +1,6 @@
 package dev.duroc.sqlparser;
 
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.CopyData;
 import dev.duroc.sqllexer.Quoting;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 
 /**
  * Parses SQL. Each method throws a {@link DurocException} if the text is not valid, or uses syntax
@@ -34,6 +36,16 @@ public final class SqlParser {
 
   /** Parses one statement, with the values of its parameters. */
   public static ParsedStatement statement(Span text, List<ParameterValue> values) {
+    Matcher refused =
+        text.dialect()
+            .refusedStatement()
+            .matcher(text.source().text())
+            .region(text.start(), text.end());
+    if (refused.lookingAt()) {
+      throw Diagnostic.unsupported(text.dialect() + "'s `" + refused.group() + "`")
+          .at(text.source().span(text.start(), refused.end()))
+          .toException();
+    }
     Optional<CopyData.Extent> copy = CopyData.at(text.source().text(), text.start());
     Span sql = copy.map(rows -> text.source().span(text.start(), rows.headerEnd())).orElse(text);
     return parse(
@@ -49,6 +61,14 @@ public final class SqlParser {
   public static ParsedSql query(Span text) {
     return parse(
         text, SqlBaseParser::singleQuery, (tree, nodes) -> nodes.parsedQuery(tree.query(), text));
+  }
+
+  /** Parses an expression. */
+  public static ParsedSql expression(Span text) {
+    return parse(
+        text,
+        SqlBaseParser::singleExpression,
+        (tree, nodes) -> nodes.parsedExpression(tree.expression()));
   }
 
   /** Parses a value where no column is in scope, such as a column's default. */

@@ -3,6 +3,7 @@ package dev.duroc.sqlparser;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.SpellingSuggester;
 import dev.duroc.sqllexer.SqlToken;
@@ -12,6 +13,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedJoinContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.RuleContext;
 
@@ -76,12 +78,43 @@ final class SqlSyntaxErrors {
           .fix("run one at a time")
           .toException();
     }
-    return new StatementSyntaxErrors(first, tokens, failure)
-        .explain()
+    return missingSyntax(tokens)
+        .or(() -> new StatementSyntaxErrors(first, tokens, failure).explain())
         .or(() -> new CommonSyntaxErrors(tokens).explain())
         .or(() -> noJoinCondition(failure, tokens))
         .orElseGet(() -> unexpected(tokens))
         .toException();
+  }
+
+  /** Names a variable or a clause of the source's dialect that the parser has stopped at. */
+  private static Optional<Diagnostic> missingSyntax(SqlTokenStream tokens) {
+    Source source = tokens.peek().span().source();
+    for (int offset = -2; offset <= 0 && !source.dialect().isDefault(); offset++) {
+      SqlToken token = tokens.peek(offset);
+      Matcher clause =
+          source
+              .dialect()
+              .missingClause()
+              .matcher(source.text())
+              .region(token.span().start(), source.text().length());
+      if (token.is(":", "&", "@", "@@", "$")
+          && tokens.peek(offset + 1).span().start() == token.span().end()
+          && !tokens.atEnd()) {
+        return Optional.of(variable(token.span().to(tokens.peek(offset + 1).span())));
+      } else if (token.type() == SqlToken.Type.WORD && clause.lookingAt()) {
+        return Optional.of(
+            Diagnostic.unsupported(
+                    source.dialect() + "'s " + clause.group().toUpperCase(Locale.ROOT))
+                .at(source.span(clause.start(), clause.end())));
+      }
+    }
+    return Optional.empty();
+  }
+
+  static Diagnostic variable(Span name) {
+    return Diagnostic.unsupported("the variable `" + name.text() + "`")
+        .at(name)
+        .fix("write its value, or a subquery that gives it");
   }
 
   static DurocException neverOpened(SqlToken parenthesis) {

@@ -33,6 +33,10 @@ record TypeBuilder(NodeFactory nodes) {
   private static final int DEFAULT_PRECISION = 6;
 
   TypeSyntax type(DataTypeContext type) {
+    return DialectTypes.respell(written(type));
+  }
+
+  private TypeSyntax written(DataTypeContext type) {
     int dimensions = type.dimension().size();
     if (type.simpleType() != null) {
       return type(type.simpleType(), nodes.span(type), dimensions);
@@ -46,7 +50,8 @@ record TypeBuilder(NodeFactory nodes) {
     return new TypeSyntax(nodes.span(type), name, modifiers(type.modifiers()), dimensions);
   }
 
-  TypeSyntax type(SimpleTypeContext type) {
+  /** The type of a literal, which is the standard's in every dialect. */
+  TypeSyntax literalType(SimpleTypeContext type) {
     return type(type, nodes.span(type), 0);
   }
 

@@ -3,6 +3,7 @@ package dev.duroc.sqlparser;
 import static dev.duroc.sqlparser.NodeFactory.token;
 import static dev.duroc.sqlparser.NodeFactory.upperCase;
 
+import dev.duroc.dialect.Feature;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.FrameBoundContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.FrameContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OrderByContext;
@@ -10,6 +11,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.SortKeyContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.WindowContext;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -72,11 +74,14 @@ record WindowBuilder(NodeFactory nodes) {
     if (key.direction != null && token(key.direction).is("DESC", ">")) {
       node = SqlStdOperatorTable.DESC.createCall(nodes.at(key), node);
     }
-    return key.nulls == null
-        ? node
-        : (token(key.nulls).is("FIRST")
-                ? SqlStdOperatorTable.NULLS_FIRST
-                : SqlStdOperatorTable.NULLS_LAST)
-            .createCall(nodes.at(key), node);
+    if (key.nulls == null && !nodes.dialect().has(Feature.NULLS_SORT_LOW)) {
+      return node;
+    }
+    return ((key.nulls == null
+                ? node.getKind() != SqlKind.DESCENDING
+                : token(key.nulls).is("FIRST"))
+            ? SqlStdOperatorTable.NULLS_FIRST
+            : SqlStdOperatorTable.NULLS_LAST)
+        .createCall(nodes.at(key), node);
   }
 }

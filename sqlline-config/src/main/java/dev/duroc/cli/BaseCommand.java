@@ -7,11 +7,13 @@ import dev.duroc.print.ResultPrinter;
 import dev.duroc.session.Session;
 import dev.duroc.session.workspace.ExecutionTarget;
 import dev.duroc.session.workspace.SessionOptions;
+import dev.duroc.session.workspace.Settings;
 import dev.duroc.session.workspace.TrustLevel;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -39,6 +41,14 @@ abstract class BaseCommand {
       paramLabel = "DIR",
       description = "The folder that holds the tables, and that relative paths start from.")
   private String data = ".";
+
+  @Option(
+      names = "--dialect",
+      paramLabel = "NAME",
+      completionCandidates = CompletionCandidates.Dialects.class,
+      description =
+          "The SQL to read: postgresql (the default), mysql, sqlite, oracle, sqlserver or hive.")
+  private @Nullable String dialect;
 
   @Option(
       names = {"-x", "-exectype", "--exectype"},
@@ -104,8 +114,22 @@ abstract class BaseCommand {
     String chosen = mode != null ? mode : settings.get("exectype");
     ExecutionTarget target =
         chosen == null ? ExecutionTarget.DEFAULT : ExecutionMode.targetOf(chosen, console.errors());
-    return new SessionOptions(
-        console.host(), data, target, TrustLevel.FULL, 0, settings, parameters, parameterFiles);
+    SessionOptions options =
+        new SessionOptions(
+            console.host(), data, target, TrustLevel.FULL, 0, settings, parameters, parameterFiles);
+    return dialect()
+        .filter(this::readsDialect)
+        .map(name -> options.withSetting(Settings.DIALECT, name))
+        .orElse(options);
+  }
+
+  final Optional<String> dialect() {
+    return Optional.ofNullable(dialect);
+  }
+
+  /** Whether the dialect of this name is one to read SQL in. */
+  boolean readsDialect(String name) {
+    return true;
   }
 
   /**

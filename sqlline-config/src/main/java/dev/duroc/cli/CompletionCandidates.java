@@ -1,6 +1,6 @@
 package dev.duroc.cli;
 
-import dev.duroc.builtin.template.TargetDialect;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.print.OutputFormat;
 import dev.duroc.session.translate.TranslationOptions.Language;
 import dev.duroc.translate.pig.Style;
@@ -41,7 +41,7 @@ abstract class CompletionCandidates implements Iterable<String> {
   static final class Dialects extends CompletionCandidates {
     @Override
     Enum<?>[] values() {
-      return TargetDialect.values();
+      return Dialect.values();
     }
   }
 }

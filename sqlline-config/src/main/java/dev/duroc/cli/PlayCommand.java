@@ -3,6 +3,7 @@ package dev.duroc.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.play.Playground;
 import dev.duroc.print.ResultPrinter;
 import dev.duroc.session.Session;
@@ -36,6 +37,9 @@ final class PlayCommand extends BaseCommand {
   int perform(Console console, ResultPrinter printer) throws IOException {
     boolean hasData =
         requireNonNull(spec).commandLine().getParseResult().hasMatchedOption("--data");
+    if (dialect().isPresent()) {
+      throw Diagnostic.unsupported("`--dialect` in the playground").toException();
+    }
     SessionOptions given = hasData ? options(console, Map.of()) : null;
     if (given != null) {
       // Report a missing folder now, rather than later on the page.

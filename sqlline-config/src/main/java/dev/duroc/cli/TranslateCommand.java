@@ -3,6 +3,7 @@ package dev.duroc.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.duroc.builtin.template.TargetDialect;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.print.ResultPrinter;
 import dev.duroc.session.translate.Translation;
 import dev.duroc.session.translate.TranslationOptions;
@@ -20,7 +21,11 @@ import picocli.CommandLine.Option;
     description = "Turns SQL into Pig Latin that runs on Apache Pig, and Pig Latin into SQL.",
     footer = {
       "  duroc translate --data farm -e \"SELECT breed, COUNT(*) FROM pigs GROUP BY breed\"",
-      "  duroc translate --dialect postgresql nightly.pig"
+      "  duroc translate --dialect mysql homework.sql",
+      "  duroc translate --dialect duckdb nightly.pig",
+      "",
+      "For Pig Latin, --dialect names the SQL to write: duroc (the default), postgresql, duckdb,",
+      "spark, hive, bigquery, snowflake, trino or mysql."
     })
 final class TranslateCommand extends BaseCommand {
   @Option(
@@ -29,13 +34,6 @@ final class TranslateCommand extends BaseCommand {
       completionCandidates = CompletionCandidates.Languages.class,
       description = "pig or sql; by default, the one that the source is not in.")
   private TranslationOptions.@Nullable Language language;
-
-  @Option(
-      names = "--dialect",
-      paramLabel = "NAME",
-      completionCandidates = CompletionCandidates.Dialects.class,
-      description = "The SQL to write: ${COMPLETION-CANDIDATES}. By default the first.")
-  private String dialect = "duroc";
 
   @Option(
       names = "--style",
@@ -60,11 +58,7 @@ final class TranslateCommand extends BaseCommand {
   int perform(Console console, ResultPrinter printer) throws IOException {
     TranslationOptions wanted =
         new TranslationOptions(
-            language,
-            TargetDialect.named(dialect),
-            requireNonNullElse(style, Style.EXACT),
-            store,
-            !bare);
+            language, target(), requireNonNullElse(style, Style.EXACT), store, !bare);
     return inSession(
         options(console, Map.of()),
         session -> {
@@ -82,5 +76,20 @@ final class TranslateCommand extends BaseCommand {
           }
           return 0;
         });
+  }
+
+  /**
+   * The same flag names the SQL that is read and the SQL that is written, and some can be only one.
+   */
+  @Override
+  boolean readsDialect(String name) {
+    return Dialect.named(name).isPresent();
+  }
+
+  private TargetDialect target() {
+    return dialect()
+        .filter(name -> !readsDialect(name) || TargetDialect.find(name).isPresent())
+        .map(TargetDialect::named)
+        .orElse(TargetDialect.DUROC);
   }
 }

@@ -1,6 +1,7 @@
 package dev.duroc.shell;
 
 import com.google.common.base.CharMatcher;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.session.ScriptExecution;
 import java.util.List;
 import org.jline.reader.CompletingParsedLine;
@@ -58,7 +59,7 @@ record CompletionContext(
       int next = i < tokens.size() ? tokens.get(i).start() : cursor;
       boolean mayEnd =
           previous.text().equals(";") || line.substring(previous.end(), next).contains("\n");
-      if (mayEnd && ScriptExecution.isComplete(line.substring(0, next))) {
+      if (mayEnd && ScriptExecution.isComplete(line.substring(0, next), Dialect.POSTGRESQL)) {
         return i;
       }
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.CharMatcher;
 import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Source;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.help.Version;
 import dev.duroc.jdbc.Driver;
 import dev.duroc.print.ProgressBar;
@@ -136,7 +137,10 @@ public final class Shell extends OpenSqlLine {
     boolean succeeded = true;
     for (String line; !isExit() && (line = lines.readLine()) != null; ) {
       boolean mayEnd =
-          entry.isEmpty() || CharMatcher.anyOf(";}").matchesAnyOf(line) || line.contains("*/");
+          entry.isEmpty()
+              || CharMatcher.anyOf(";}").matchesAnyOf(line)
+              || line.contains("*/")
+              || line.strip().length() <= "GO".length();
       entry.append(line).append('\n');
       if (mayEnd && isComplete(entry.toString())) {
         succeeded &= enter(entry.toString());
@@ -184,12 +188,13 @@ public final class Shell extends OpenSqlLine {
     return reader;
   }
 
-  static boolean isComplete(String input) {
+  boolean isComplete(String input) {
     String text = withoutPrompts(input);
     return isForSqlLine(text)
         || EXIT.matcher(text).matches()
         || DOT_COMMAND.matcher(text).matches()
-        || ScriptExecution.isComplete(text);
+        || ScriptExecution.isComplete(
+            text, session().map(Session::dialect).orElse(Dialect.POSTGRESQL));
   }
 
   private static String withoutPrompts(String input) {

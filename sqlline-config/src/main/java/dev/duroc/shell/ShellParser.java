@@ -20,7 +20,7 @@ final class ShellParser extends SqlLineParser {
       return super.parse(input, cursor, context);
     } else if (context == ParseContext.COMPLETE) {
       return CompletionContext.in(input, cursor);
-    } else if (!Shell.isComplete(input)) {
+    } else if (!shell.isComplete(input)) {
       throw new EOFError(-1, -1, "the statement has not ended", "...");
     }
     return new DefaultParser().parse(input, cursor, ParseContext.COMPLETE);

@@ -1,7 +1,7 @@
 package dev.duroc.shell;
 
+import dev.duroc.dialect.Dialect;
 import dev.duroc.session.CompletionSource;
-import dev.duroc.sqllexer.SqlDialect;
 import dev.duroc.sqllexer.SqlLexer;
 import dev.duroc.sqllexer.SqlToken;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ record ShellToken(Kind kind, String text, int start, boolean sql) {
     List<ShellToken> tokens = new ArrayList<>();
     for (int at = 0; at < input.length(); ) {
       if (sql.get(at) && !Character.isWhitespace(input.charAt(at))) {
-        SqlLexer lexer = new SqlLexer(input, at, input.length(), SqlDialect.POSTGRESQL);
+        SqlLexer lexer = new SqlLexer(input, at, input.length(), Dialect.POSTGRESQL);
         Kind kind = kindOf(lexer.next());
         tokens.add(
             new ShellToken(kind, input.substring(lexer.start(), lexer.end()), lexer.start(), true));

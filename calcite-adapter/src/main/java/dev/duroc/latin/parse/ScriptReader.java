@@ -9,6 +9,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.latin.parse.StatementSplitter.Piece;
 import dev.duroc.latin.preprocess.ScriptParameters;
 import dev.duroc.latin.preprocess.SubstitutedText;
@@ -90,7 +91,7 @@ public final class ScriptReader {
     pending.addAll(
         split(
             script.whole(),
-            new StatementSplitter(script.text()),
+            new StatementSplitter(script.text(), script.dialect()),
             parameters,
             ImmutableList.of(),
             0));
@@ -100,8 +101,8 @@ public final class ScriptReader {
    * Whether {@code text} is complete, so that a shell should run it instead of waiting for another
    * line.
    */
-  public static boolean isComplete(String text) {
-    StatementSplitter splitter = new StatementSplitter(text);
+  public static boolean isComplete(String text, Dialect dialect) {
+    StatementSplitter splitter = new StatementSplitter(text, dialect.orHeadingOf(text));
     boolean closed = true;
     for (Piece piece = splitter.next(); piece != null; piece = splitter.next()) {
       closed = piece.closed();
@@ -261,6 +262,7 @@ public final class ScriptReader {
     List<UnparsedStatement> statements = new ArrayList<>();
     int copied = text.start();
     for (Piece piece = splitter.next(); piece != null; piece = splitter.next()) {
+      source = source.in(splitter.dialect());
       Span span = source.span(piece.start(), piece.end());
       activeObserver.substituted(source.text().substring(copied, piece.start()));
       copied = piece.end();
@@ -283,7 +285,7 @@ public final class ScriptReader {
               : SubstitutedText.verbatim(span);
       activeObserver.substituted(expansion.text());
       // A parameter's value may contain statements, so the text is split again.
-      StatementSplitter again = splitter.forPart(expansion.text());
+      StatementSplitter again = new StatementSplitter(expansion.text(), source.dialect());
       for (Piece part = again.next(); part != null; part = again.next()) {
         statements.add(
             new UnparsedStatement(

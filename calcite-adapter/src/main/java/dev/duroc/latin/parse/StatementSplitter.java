@@ -1,12 +1,15 @@
 package dev.duroc.latin.parse;
 
+import dev.duroc.dialect.Dialect;
+import dev.duroc.dialect.Feature;
 import dev.duroc.latin.preprocess.ScriptParameters;
 import dev.duroc.latin.syntax.PigKeywords;
 import dev.duroc.sqllexer.BlockComments;
 import dev.duroc.sqllexer.CopyData;
-import dev.duroc.sqllexer.SqlDialect;
+import dev.duroc.sqllexer.DialectSetting;
 import dev.duroc.sqllexer.SqlLexer;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.StatementEnd;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -65,10 +68,10 @@ final class StatementSplitter {
   private final String text;
   private final CharacterScanner chars;
   private final SqlStatementDetector sqlDetector;
-  private final SqlDialect dialect;
+  private Dialect dialect;
 
   /** Whether the comments between statements nest. */
-  private final boolean nests;
+  private boolean nests;
 
   private final BitSet directives = new BitSet();
   private int at;
@@ -78,14 +81,17 @@ final class StatementSplitter {
   private int searchStart;
 
   StatementSplitter(String text) {
-    this(text, SqlDialect.of(text));
+    this(text, Dialect.POSTGRESQL);
   }
 
-  private StatementSplitter(String text, SqlDialect dialect) {
-    this(text, dialect, dialect.nestedComments() && hasNestedComment(text) && hasSql(text));
+  StatementSplitter(String text, Dialect dialect) {
+    this(
+        text,
+        dialect,
+        !dialect.has(Feature.FLAT_COMMENTS) && hasNestedComment(text) && hasSql(text));
   }
 
-  private StatementSplitter(String text, SqlDialect dialect, boolean nests) {
+  private StatementSplitter(String text, Dialect dialect, boolean nests) {
     this.text = text;
     this.chars = new CharacterScanner(text);
     this.sqlDetector = new SqlStatementDetector(text, chars);
@@ -111,15 +117,10 @@ final class StatementSplitter {
   /** Whether the text contains a SQL statement, under either nested or flat comment rules. */
   private static boolean hasSql(String text) {
     return Stream.of(false, true)
-        .map(nests -> new StatementSplitter(text, SqlDialect.POSTGRESQL, nests))
+        .map(nests -> new StatementSplitter(text, Dialect.POSTGRESQL, nests))
         .flatMap(splitter -> Stream.generate(splitter::next).takeWhile(Objects::nonNull))
         .anyMatch(
             piece -> piece.language() == Language.SQL || piece.language() == Language.PIG_OVER_SQL);
-  }
-
-  /** Returns a splitter for text that derives from part of this splitter's text. */
-  StatementSplitter forPart(String part) {
-    return new StatementSplitter(part, dialect);
   }
 
   /**
@@ -138,8 +139,13 @@ final class StatementSplitter {
   /** Whether the text ended inside a comment, or would if the next statement were SQL. */
   boolean commentOpen() {
     CharacterScanner nested = new CharacterScanner(text);
-    nested.skipWhitespace(searchStart, dialect.nestedComments());
+    nested.skipWhitespace(searchStart, !dialect.has(Feature.FLAT_COMMENTS));
     return chars.commentOpen() || nested.commentOpen();
+  }
+
+  /** The dialect of the next statement. */
+  Dialect dialect() {
+    return dialect;
   }
 
   void resumeAt(int offset) {
@@ -151,7 +157,9 @@ final class StatementSplitter {
     searchStart = at;
     at = chars.skipWhitespace(at, nests);
     while (chars.charAt(at) == ';'
-        || IGNORED_LINE.matcher(text).region(at, text.length()).lookingAt()) {
+        || isAt(IGNORED_LINE)
+        || isAt(dialect.clientCommand())
+        || (chars.charAt(at) == '#' && dialect.has(Feature.HASH_COMMENTS))) {
       searchStart = chars.charAt(at) == ';' ? at + 1 : chars.lineEnd(at);
       at = chars.skipWhitespace(searchStart, nests);
     }
@@ -172,14 +180,20 @@ final class StatementSplitter {
     }
     String first = chars.wordAt(at);
     int second = chars.skipWhitespace(at + first.length());
-    if (chars.charAt(at) == '%') {
+    Matcher setting = DialectSetting.PATTERN.matcher(text).region(at, text.length());
+    if (setting.lookingAt()) {
+      Piece piece = sql(Language.SQL, at);
+      dialect = Dialect.named(setting.group(1)).orElse(dialect);
+      nests = !dialect.has(Feature.FLAT_COMMENTS);
+      return piece;
+    } else if (chars.charAt(at) == '%') {
       int start = at;
       at = chars.lineEnd(at);
       return new Piece(Language.DIRECTIVE, start, start, at, true);
     } else if (!first.isEmpty() && chars.charAt(second) == '=') {
       int body = chars.skipWhitespace(second + 1);
       return sqlDetector.startsQuery(body) ? sql(Language.PIG_OVER_SQL, body) : pig(Language.PIG);
-    } else if (sqlDetector.startsSql(at)) {
+    } else if (sqlDetector.startsSql(at) || isAt(dialect.refusedStatement())) {
       return sql(Language.SQL, at);
     } else if (chars.charAt(at) == '\\'
         || (PigKeywords.COMMANDS.contains(first) && chars.charAt(second) != ',')) {
@@ -189,6 +203,10 @@ final class StatementSplitter {
         first.equals("DEFINE")
             && chars.charAt(chars.skipWhitespace(second + chars.wordAt(second).length())) == '(';
     return pig(macro ? Language.MACRO : Language.PIG);
+  }
+
+  private boolean isAt(Pattern pattern) {
+    return pattern.matcher(text).region(at, text.length()).lookingAt();
   }
 
   /** Skips MySQL's {@code #} comments, which Pig Latin does not have. */
@@ -250,14 +268,17 @@ final class StatementSplitter {
     }
     SqlLexer lexer = new SqlLexer(text, start, text.length(), dialect);
     int end = at;
-    for (SqlToken.Type type;
-        (type = lexer.next()) != SqlToken.Type.END && text.charAt(lexer.start()) != ';'; ) {
+    StatementEnd ending = new StatementEnd(text, dialect);
+    for (SqlToken.Type type; (type = lexer.next()) != SqlToken.Type.END; ) {
       if (type != SqlToken.Type.COMMENT) {
+        if (ending.precedes(lexer.start(), lexer.end())) {
+          break;
+        }
         end = lexer.end();
       } else if (lexer.isClosed()) {
         chars.comments().set(lexer.start(), lexer.end());
       } else {
-        at = chars.skipWhitespace(lexer.start(), dialect.nestedComments());
+        at = chars.skipWhitespace(lexer.start(), !dialect.has(Feature.FLAT_COMMENTS));
         return openComment(start);
       }
     }

@@ -37,6 +37,7 @@ import dev.duroc.sql.function.regex.RegexRewriteFunctions;
 import dev.duroc.sql.function.regex.SimilarPatterns;
 import dev.duroc.sql.function.text.ByteaEncodingFunctions;
 import dev.duroc.sql.function.text.ByteaFunctions;
+import dev.duroc.sql.function.text.DialectTextFunctions;
 import dev.duroc.sql.function.text.EncodingFunctions;
 import dev.duroc.sql.function.text.ExtractionFunctions;
 import dev.duroc.sql.function.text.LikeOperators;
@@ -66,6 +67,7 @@ public final class FunctionRegistry {
           PaddingFunctions.family(),
           TextSearchFunctions.family(),
           LikeOperators.family(),
+          DialectTextFunctions.family(),
           DateArithmetic.family(),
           DateFunctions.family(),
           IntervalFunctions.family(),

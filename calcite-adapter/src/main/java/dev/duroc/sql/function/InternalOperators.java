@@ -51,6 +51,9 @@ public final class InternalOperators {
    */
   public static final SqlFunction GROUPS = of("GROUPS", ReturnTypes.INTEGER);
 
+  /** Oracle's ROWNUM, which does not outlast the planning of its query. */
+  public static final SqlFunction ROWNUM = of("$ROWNUM", ReturnTypes.BIGINT);
+
   private InternalOperators() {}
 
   /** Creates a function whose arguments are checked by its return type inference. */

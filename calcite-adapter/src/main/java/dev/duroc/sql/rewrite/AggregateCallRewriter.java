@@ -3,18 +3,22 @@ package dev.duroc.sql.rewrite;
 import static dev.duroc.help.FunctionDoc.help;
 
 import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimap;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.sql.function.aggregate.ListAggregate;
 import dev.duroc.sql.function.aggregate.ReducibleAggregate;
+import dev.duroc.sql.macro.MacroTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -22,7 +26,10 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -64,6 +71,36 @@ public final class AggregateCallRewriter {
             FunctionCategory.STATISTICS,
             help("REGR_COUNT(y, x)", "How many rows have both values.", "REGR_COUNT(y, x)", "3"))
         .build();
+  }
+
+  /**
+   * Whether a function of the default dialect, which may still be unresolved, is an aggregate or a
+   * window function.
+   */
+  static boolean isAggregate(SqlOperator function) {
+    return function.isAggregator()
+        || (function instanceof SqlUnresolvedFunction
+            && Names.AGGREGATES.contains(function.getName().toUpperCase(Locale.ROOT)));
+  }
+
+  /** Whether a call that is still in its dialect is of an aggregate. */
+  static boolean isAggregate(SqlCall call, Dialect dialect) {
+    return MacroTable.of(dialect)
+        .bodies(call)
+        .anyMatch(body -> SqlUtil.containsCall(body, part -> isAggregate(part.getOperator())));
+  }
+
+  /** A lazy holder, since only other dialects need these names. */
+  private static final class Names {
+    static final ImmutableSet<String> AGGREGATES =
+        Stream.concat(
+                Stream.concat(
+                        functions().values().stream(), ReducibleAggregate.help().values().stream())
+                    .flatMap(doc -> doc.names().stream()),
+                SqlStdOperatorTable.instance().getOperatorList().stream()
+                    .filter(SqlOperator::isAggregator)
+                    .map(SqlOperator::getName))
+            .collect(ImmutableSet.toImmutableSet());
   }
 
   /** The normal form of a call, if it is an aggregate call that has alternative forms. */

@@ -1,6 +1,10 @@
 package dev.duroc.sql.rewrite;
 
-import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlJoin;
@@ -16,33 +20,43 @@ final class ConditionRewriter {
 
   /** Casts the literals among a call's conditions, in place. */
   static void castLiterals(SqlCall call) {
+    replaceConditions(
+        call,
+        condition ->
+            condition instanceof SqlCharStringLiteral
+                ? new SqlNodeFactory(condition.getParserPosition())
+                    .cast(condition, SqlTypeName.BOOLEAN)
+                : condition);
+  }
+
+  /** Replaces each operand of a call that must be a condition, in place. */
+  static void replaceConditions(SqlCall call, UnaryOperator<SqlNode> change) {
+    Consumer<@Nullable SqlNode> replace =
+        operand -> {
+          SqlNode changed = operand == null ? null : change.apply(operand);
+          if (!Objects.equals(changed, operand)) {
+            call.setOperand(call.getOperandList().indexOf(operand), changed);
+          }
+        };
     switch (call.getKind()) {
       case AND, OR, NOT, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
-          IntStream.range(0, call.operandCount()).forEach(i -> castOperand(call, call.operand(i)));
-      case FILTER -> castOperand(call, call.operand(1));
-      case JOIN -> castOperand(call, ((SqlJoin) call).getCondition());
+          List.copyOf(call.getOperandList()).forEach(replace);
+      case FILTER -> replace.accept(call.operand(1));
+      case JOIN -> {
+        if (((SqlJoin) call).getConditionType() == JoinConditionType.ON) {
+          replace.accept(((SqlJoin) call).getCondition());
+        }
+      }
       case SELECT -> {
-        castOperand(call, ((SqlSelect) call).getWhere());
-        castOperand(call, ((SqlSelect) call).getHaving());
+        replace.accept(((SqlSelect) call).getWhere());
+        replace.accept(((SqlSelect) call).getHaving());
       }
       case CASE -> {
         if (((SqlCase) call).getValueOperand() == null) {
-          ((SqlCase) call).getWhenOperands().replaceAll(ConditionRewriter::cast);
+          ((SqlCase) call).getWhenOperands().replaceAll(change);
         }
       }
       default -> {}
     }
-  }
-
-  private static void castOperand(SqlCall call, @Nullable SqlNode operand) {
-    if (operand instanceof SqlCharStringLiteral) {
-      call.setOperand(call.getOperandList().indexOf(operand), cast(operand));
-    }
-  }
-
-  private static SqlNode cast(SqlNode condition) {
-    return condition instanceof SqlCharStringLiteral
-        ? new SqlNodeFactory(condition.getParserPosition()).cast(condition, SqlTypeName.BOOLEAN)
-        : condition;
   }
 }

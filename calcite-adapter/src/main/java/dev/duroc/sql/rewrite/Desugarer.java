@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.sql.function.FunctionRegistry;
 import dev.duroc.sql.function.ScalarFunction;
+import dev.duroc.sql.macro.MacroExpander;
 import dev.duroc.sqlparser.tree.Marker;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.TypeSyntax;
@@ -15,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
@@ -40,13 +43,28 @@ public final class Desugarer extends SqlShuttle {
   private final QueryClauseRewriter queries;
   private final UnaryOperator<SqlIdentifier> tableNames;
   private final Set<String> defaultAliases = new HashSet<>();
+  private final MacroExpander macros;
+  private final DialectCallRewriter dialectCalls;
   private int repeatedAliases;
 
-  /** The function gives each table's name as the catalog knows it, and keeps any other name. */
-  public Desugarer(ParsedSql parsed, UnaryOperator<SqlIdentifier> tableNames) {
+  /**
+   * Creates the desugarer for one query.
+   *
+   * @param tableNames gives each table's name as the catalog knows it, and keeps any other name
+   * @param hasDual whether the user has a table named {@code dual}
+   */
+  public Desugarer(
+      ParsedSql parsed, UnaryOperator<SqlIdentifier> tableNames, BooleanSupplier hasDual) {
     this.parsed = parsed;
-    this.queries = new QueryClauseRewriter(parsed);
+    this.queries = new QueryClauseRewriter(parsed, hasDual);
     this.tableNames = tableNames;
+    this.macros = new MacroExpander(parsed.span().dialect(), Desugarer::step);
+    this.dialectCalls = new DialectCallRewriter(macros, this::apply, Desugarer::step);
+  }
+
+  /** The dialect's macros, some of which the validator expands. */
+  public MacroExpander macros() {
+    return macros;
   }
 
   public SqlNode apply(SqlNode query) {
@@ -65,14 +83,29 @@ public final class Desugarer extends SqlShuttle {
       if (Marker.TABLE_FUNCTION.matches(SqlUtil.stripAs(original))) {
         return SetReturningFunctions.inFrom(original, this::apply, this::defaultAlias);
       }
+      Dialect dialect = parsed.span().dialect();
       if (HypotheticalSetRewriter.appliesTo(original)) {
         return apply(HypotheticalSetRewriter.rewrite(original));
+      } else if (Marker.FIRST_ROW.matches(original)) {
+        return apply(DialectClauseRewriter.firstRow(original.operand(0), dialect));
+      } else if (Marker.OUTER.matches(original)) {
+        throw OuterMarkRewriter.error("`(+)` can only be in WHERE");
+      } else if (!dialect.isDefault() && DialectCallRewriter.appliesTo(original)) {
+        return dialectCalls.rewrite(original);
       }
       SqlCall call = (SqlCall) requireNonNull(super.visit(queries.rewrite(original)));
-      return AggregateCallRewriter.normalize(call).orElseGet(() -> desugar(call));
+      if (!dialect.isDefault()) {
+        dialectCalls.convertOperands(call);
+      }
+      return step(call);
     } catch (DurocException e) {
       throw e.orAt(parsed.span(original));
     }
+  }
+
+  /** Desugars one call, whose operands are done. */
+  private static SqlNode step(SqlCall call) {
+    return AggregateCallRewriter.normalize(call).orElseGet(() -> desugar(call));
   }
 
   /** A function is its own table's name. Unlike in PostgreSQL, it may be used twice. */

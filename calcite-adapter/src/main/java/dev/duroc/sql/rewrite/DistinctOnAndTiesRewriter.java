@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
@@ -44,17 +45,43 @@ final class DistinctOnAndTiesRewriter {
   }
 
   /**
-   * Rewrites a sort's FETCH ... WITH TIES, and returns the sort without that FETCH. {@code select}
-   * is the sorted query, if it is a single SELECT.
+   * Rewrites a sort's FETCH ... WITH TIES or PERCENT, and returns the sort without that FETCH.
+   * {@code select} is the sorted query, if it is a single SELECT.
    */
   SqlCall withTies(SqlOrderBy sort, @Nullable SqlSelect select) {
-    if (!(sort.fetch instanceof SqlCall ties && Marker.WITH_TIES.matches(ties))) {
+    SqlNode fetch = sort.fetch;
+    boolean ties = Marker.WITH_TIES.matches(fetch);
+    if (fetch == null || !(ties || Marker.PERCENT.matches(fetch))) {
       return sort;
     } else if (select == null || select.isDistinct() || sort.offset != null) {
-      throw unsupported("WITH TIES together with DISTINCT, OFFSET or a set operation", sort.fetch);
+      throw unsupported(
+          (ties ? "WITH TIES" : "PERCENT") + " together with DISTINCT, OFFSET or a set operation",
+          fetch);
     }
-    keepFirst(ties.operand(0), SqlStdOperatorTable.RANK, List.of(), sort.orderList, select);
+    SqlNode count = ties ? ((SqlCall) fetch).operand(0) : fetch;
+    keepFirst(
+        Marker.PERCENT.matches(count) ? percentage(((SqlCall) count).operand(0)) : count,
+        ties ? SqlStdOperatorTable.RANK : SqlStdOperatorTable.ROW_NUMBER,
+        List.of(),
+        sort.orderList,
+        select);
     return new SqlOrderBy(sort.getParserPosition(), sort.query, sort.orderList, null, null);
+  }
+
+  /** The number of rows that is a percentage of all, rounded up. */
+  private static SqlNode percentage(SqlNode percent) {
+    SqlNodeFactory factory = new SqlNodeFactory(percent.getParserPosition());
+    SqlNode all =
+        SqlStdOperatorTable.OVER.createCall(
+            factory.at(),
+            SqlStdOperatorTable.COUNT.createCall(factory.at(), SqlIdentifier.star(factory.at())),
+            WindowSpecRewriter.create(List.of(), List.of(), null, factory.at()));
+    return factory.call(
+        "CEIL",
+        factory.call(
+            "*",
+            factory.call("*", all, percent),
+            SqlLiteral.createExactNumeric("0.01", factory.at())));
   }
 
   private void keepFirst(

@@ -1,8 +1,10 @@
 package dev.duroc.sql.rewrite;
 
 import dev.duroc.sqlparser.tree.ParsedSql;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -22,9 +24,11 @@ final class QueryClauseRewriter {
   private final ParsedSql parsed;
   private final DistinctOnAndTiesRewriter qualifyRewriter;
   private final SelectItemNamer itemNames;
+  private BooleanSupplier hasDual;
 
-  QueryClauseRewriter(ParsedSql parsed) {
+  QueryClauseRewriter(ParsedSql parsed, BooleanSupplier hasDual) {
     this.parsed = parsed;
+    this.hasDual = hasDual;
     this.qualifyRewriter = new DistinctOnAndTiesRewriter(parsed);
     this.itemNames = new SelectItemNamer(parsed);
   }
@@ -33,6 +37,10 @@ final class QueryClauseRewriter {
   SqlCall rewrite(SqlCall call) {
     if (call instanceof SqlWith queries) {
       WithNames.respell(queries);
+      if (queries.withList.stream()
+          .anyMatch(item -> ((SqlWithItem) item).name.getSimple().equalsIgnoreCase("dual"))) {
+        hasDual = () -> true;
+      }
     } else if (call instanceof SqlWithItem item) {
       RecursiveCtes.prepare(item, parsed);
       SelectItemNamer.disambiguate(item.query);
@@ -45,6 +53,9 @@ final class QueryClauseRewriter {
         sort == null ? call : sort.query instanceof SqlWith with ? with.body : sort.query;
     SqlSelect select = body instanceof SqlSelect found ? found : null;
     if (select != null) {
+      DialectClauseRewriter.replaceDual(select, hasDual);
+      DialectClauseRewriter.rewrite(
+          select, sort == null ? new ArrayList<>() : sort.orderList, parsed.span().dialect());
       supplyFrom(select);
       GroupingSetExpander.refuseTwinKeys(select);
       disambiguateColumns(select.getFrom());

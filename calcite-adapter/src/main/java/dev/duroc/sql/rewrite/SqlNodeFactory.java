@@ -6,6 +6,7 @@ import dev.duroc.sqlparser.tree.TypeSyntax;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
@@ -17,10 +18,12 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Creates replacement syntax nodes, all at the source position of the code that they replace. */
@@ -76,5 +79,32 @@ public record SqlNodeFactory(SqlParserPos at) {
   /** A simple name as PostgreSQL reads it: in lower case, unless it is quoted. */
   public static String folded(SqlIdentifier name) {
     return name.isComponentQuoted(0) ? name.getSimple() : name.getSimple().toLowerCase(Locale.ROOT);
+  }
+
+  /** The expression that a name is an alias of in a SELECT list. */
+  public static Optional<SqlNode> aliased(SqlIdentifier name, SqlSelect select) {
+    return select.getSelectList().stream()
+        .filter(
+            item ->
+                item.getKind() == SqlKind.AS
+                    && name.isSimple()
+                    && name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)))
+        .map(SqlUtil::stripAs)
+        .findFirst();
+  }
+
+  public static List<SqlNode> conjuncts(@Nullable SqlNode condition) {
+    if (condition instanceof SqlCall call && call.getKind() == SqlKind.AND) {
+      return call.getOperandList().stream()
+          .flatMap(operand -> conjuncts(operand).stream())
+          .toList();
+    }
+    return condition == null ? List.of() : List.of(condition);
+  }
+
+  static @Nullable SqlNode and(List<SqlNode> conditions) {
+    return conditions.stream()
+        .reduce((a, b) -> SqlStdOperatorTable.AND.createCall(a.getParserPosition(), a, b))
+        .orElse(null);
   }
 }

@@ -3,6 +3,7 @@ package dev.duroc.sql.validate;
 import static dev.duroc.sql.rewrite.SqlNodeFactory.folded;
 import static java.util.Objects.requireNonNull;
 
+import dev.duroc.sql.rewrite.ColumnReferenceReplacer;
 import dev.duroc.sql.rewrite.SqlNodeFactory;
 import dev.duroc.sqllexer.Identifiers;
 import java.util.ArrayList;

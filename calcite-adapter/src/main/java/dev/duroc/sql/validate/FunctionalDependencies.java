@@ -3,14 +3,20 @@ package dev.duroc.sql.validate;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimap;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.rewrite.SqlNodeFactory;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -26,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Allows columns that are functionally dependent on the GROUP BY keys. If a table's primary key is
- * grouped, each of its other columns has one value per group; those that the query uses are added
- * to GROUP BY.
+ * grouped, each of its other columns has one value per group, and so has a column that a join
+ * equates with one of those. The ones that the query uses are added to GROUP BY.
  */
 final class FunctionalDependencies {
   private final SelectScope scope;
@@ -36,6 +42,9 @@ final class FunctionalDependencies {
 
   /** The grouped columns of each FROM item. */
   private final Multimap<SqlValidatorNamespace, String> grouped = HashMultimap.create();
+
+  /** The columns that have one value per group, because they equal a column that has. */
+  private final Multimap<SqlValidatorNamespace, String> equated = HashMultimap.create();
 
   private FunctionalDependencies(SelectScope scope, RelationResolver tables, SqlNodeList keys) {
     this.scope = scope;
@@ -52,6 +61,7 @@ final class FunctionalDependencies {
     }
     FunctionalDependencies groups = new FunctionalDependencies(scope, tables, keys);
     keys.forEach(groups::recordKey);
+    groups.followEqualities();
     groups.visit(select.getSelectList());
     groups.visit(select.getHaving());
     groups.visit(select.getOrderList());
@@ -63,8 +73,74 @@ final class FunctionalDependencies {
     SqlNode expression =
         position >= 1 && position <= items.size() ? SqlUtil.stripAs(items.get(position - 1)) : key;
     if (expression instanceof SqlIdentifier name) {
-      column(name).ifPresent(column -> grouped.put(column.namespace, nameOf(column)));
+      column(name, scope).ifPresent(column -> grouped.put(column.namespace, nameOf(column)));
     }
+  }
+
+  private void followEqualities() {
+    List<List<SqlQualified>> implications = new ArrayList<>();
+    addEqualities(scope.getNode().getWhere(), implications);
+    addJoins(scope.getNode().getFrom(), implications);
+    int known;
+    do {
+      known = equated.size();
+      for (List<SqlQualified> pair : implications) {
+        if (isDetermined(pair.get(0))) {
+          equated.put(pair.get(1).namespace, nameOf(pair.get(1)));
+        }
+      }
+    } while (equated.size() > known);
+  }
+
+  /**
+   * An outer join's equality holds only from the preserved side, and only if nothing else decides
+   * the match.
+   */
+  private void addJoins(@Nullable SqlNode from, List<List<SqlQualified>> implications) {
+    if (from instanceof SqlJoin join
+        && join.getJoinType() != JoinType.FULL
+        && join.getJoinType() != JoinType.RIGHT) {
+      addJoins(join.getLeft(), implications);
+      List<List<SqlQualified>> own = new ArrayList<>();
+      addEqualities(join.getCondition(), own);
+      if (join.getJoinType() == JoinType.LEFT) {
+        SqlValidatorNamespace optional = scope.getValidator().getNamespace(join.getRight());
+        own.removeIf(
+            pair ->
+                !Objects.equals(pair.get(1).namespace, optional)
+                    || SqlNodeFactory.conjuncts(join.getCondition()).size() > 1);
+      }
+      implications.addAll(own);
+    }
+  }
+
+  private void addEqualities(@Nullable SqlNode condition, List<List<SqlQualified>> implications) {
+    for (SqlNode conjunct : SqlNodeFactory.conjuncts(condition)) {
+      if (conjunct instanceof SqlCall equality && equality.getKind() == SqlKind.EQUALS) {
+        List<SqlQualified> sides =
+            equality.getOperandList().stream()
+                .flatMap(
+                    side ->
+                        side instanceof SqlIdentifier name
+                            ? column(name, scope).stream()
+                            : Stream.empty())
+                .toList();
+        if (sides.size() == 2 && familyOf(sides.get(0)) == familyOf(sides.get(1))) {
+          implications.addAll(List.of(sides, Lists.reverse(sides)));
+        }
+      }
+    }
+  }
+
+  private TypeFamily familyOf(SqlQualified column) {
+    TypeFamily family = TypeFamily.of(scope.getValidator().deriveType(scope, column.identifier));
+    return family == TypeFamily.INTEGER ? TypeFamily.BIGINT : family;
+  }
+
+  private boolean isDetermined(SqlQualified column) {
+    return grouped.containsEntry(column.namespace, nameOf(column))
+        || equated.containsEntry(column.namespace, nameOf(column))
+        || dependsOnKey(column);
   }
 
   /**
@@ -73,9 +149,9 @@ final class FunctionalDependencies {
    */
   private void visit(@Nullable SqlNode node) {
     if (node instanceof SqlIdentifier name && name.isStar()) {
-      expandStar(name).forEach(this::visit);
+      expandStar(name, scope).forEach(this::visit);
     } else if (node instanceof SqlIdentifier name) {
-      column(name).filter(this::dependsOnKey).ifPresent(this::group);
+      column(name, scope).filter(this::isDetermined).ifPresent(this::group);
     } else if (node instanceof SqlNodeList list) {
       list.forEach(this::visit);
     } else if (node instanceof SqlCall call
@@ -88,7 +164,7 @@ final class FunctionalDependencies {
     }
   }
 
-  private Stream<SqlIdentifier> expandStar(SqlIdentifier star) {
+  static Stream<SqlIdentifier> expandStar(SqlIdentifier star, SelectScope scope) {
     return scope.getChildren().stream()
         .flatMap(
             rows -> {
@@ -109,7 +185,12 @@ final class FunctionalDependencies {
             .map(SqlValidatorNamespace::getTable)
             .map(table -> tables.primaryKey(table.getQualifiedName()))
             .orElse(List.of());
-    return !key.isEmpty() && grouped.get(column.namespace).containsAll(key);
+    return !key.isEmpty()
+        && key.stream()
+            .allMatch(
+                part ->
+                    grouped.containsEntry(column.namespace, part)
+                        || equated.containsEntry(column.namespace, part));
   }
 
   private void group(SqlQualified column) {
@@ -118,7 +199,8 @@ final class FunctionalDependencies {
     }
   }
 
-  private Optional<SqlQualified> column(SqlIdentifier name) {
+  /** Resolves a name, if it is a column of the SELECT's own FROM. */
+  static Optional<SqlQualified> column(SqlIdentifier name, SelectScope scope) {
     try {
       return Optional.of(scope.fullyQualify(name))
           .filter(column -> scope.getChildren().contains(column.namespace));

@@ -45,6 +45,7 @@ public final class OperatorTable implements SqlOperatorTable {
           InternalOperators.UNNEST,
           InternalOperators.PADDED,
           InternalOperators.GROUPS,
+          InternalOperators.ROWNUM,
           ArrayOperators.CONCATENATE,
           ArrayOperators.ANY,
           WholeRow.FUNCTION,

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sql.macro.DeferredMacro;
+import dev.duroc.sql.macro.MacroExpander;
 import dev.duroc.sql.rewrite.RecursiveCtes;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.TypeSyntax;
@@ -21,6 +24,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
@@ -56,6 +60,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   private final RelationResolver tables;
   private final ParsedSql parsed;
   private final ValidationErrors errors;
+  private final MacroResolver macros;
   private final UsingJoinExpander usingJoinExpander;
 
   /** The SELECTs that are being validated, innermost first. */
@@ -71,7 +76,12 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
    */
   private final Map<SqlNode, Span> recursiveParts = new HashMap<>();
 
-  public QueryValidator(RelationResolver tables, ParsedSql parsed, RecursiveCtes recursions) {
+  public QueryValidator(
+      RelationResolver tables,
+      ParsedSql parsed,
+      RecursiveCtes recursions,
+      MacroExpander expander,
+      Predicate<Feature> features) {
     super(
         OperatorTable.INSTANCE,
         tables,
@@ -81,7 +91,11 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
             .withIdentifierExpansion(true)
             .withDefaultNullCollation(NullCollation.HIGH)
             .withTypeCoercionRules(SqlTypeCoercion.CASTS)
-            .withTypeCoercionFactory(SqlTypeCoercion::new));
+            .withTypeCoercionFactory(
+                (types, validator) ->
+                    new SqlTypeCoercion(
+                        types, validator, features.test(Feature.MIXED_TYPES_ARE_TEXT))));
+    this.macros = new MacroResolver(this, expander, features);
     this.tables = tables;
     this.parsed = parsed;
     this.recursions = recursions;
@@ -100,6 +114,15 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   @Override
   public RelDataType resolve(TypeSyntax written) {
     return TypeResolver.resolve(written, typeFactory);
+  }
+
+  /** Returns the typed expression that a deferred macro stands for. */
+  public SqlNode expansionOf(SqlNode macro, SqlValidatorScope scope) {
+    SqlNode expansion = macros.expanded(macro, scope);
+    if (getValidatedNodeTypeIfKnown(macro) == null) {
+      inferUnknownTypes(deriveType(scope, macro), scope, expansion);
+    }
+    return expansion;
   }
 
   /** The type of each parameter. One that the query does not use is a string. */
@@ -238,7 +261,9 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
         join.setOperand(
             5,
             new WholeRowExpander(sides, parsed)
-                .expand(new ExactNameResolver((ListScope) sides).qualify(condition)));
+                .expand(
+                    new ExactNameResolver((ListScope) sides)
+                        .qualify(new LenientNames(sides, parsed).resolve(condition, null))));
       }
       super.validateJoin(join, scope);
     }
@@ -253,11 +278,15 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     ColumnLimit.check(requireNonNull(getRawSelectScope(select)), tables, parsed);
     elementAliases.qualify(select, getWhereScope(select));
     usingJoinExpander.rewrite(select);
+    new LenientNames(getWhereScope(select), parsed).rewrite(select);
     new ExactNameResolver(requireNonNull(getRawSelectScope(select))).rewrite(select);
     new WholeRowExpander(getWhereScope(select), parsed).rewrite(select);
     if (isAggregate(select)) {
       SelectScope scope = requireNonNull(getRawSelectScope(select));
       FunctionalDependencies.complete(scope, tables);
+      if (parsed.span().dialect().has(Feature.BARE_COLUMNS)) {
+        BareColumns.aggregate(scope, parsed.span().dialect());
+      }
       OuterColumnReference.wrapOuterColumns(select, scope, parsed);
     }
     super.validateWhereClause(select);
@@ -267,6 +296,12 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode expression) {
     Cancellation.check();
     try {
+      if (DeferredMacro.isCalledBy(expression)) {
+        RelDataType type = deriveType(scope, macros.expanded(expression, scope));
+        setValidatedNodeType(expression, type);
+        return type;
+      }
+      macros.convertCompared(expression, scope);
       new ContainerCallResolver(this, scope).resolve(expression);
       ComparedParameters.widen(expression, scope, parsed);
       if (expression.getKind() == SqlKind.CAST
@@ -312,6 +347,11 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
     Cancellation.check();
     try {
+      if (DeferredMacro.isCalledBy(node)) {
+        inferUnknownTypes(inferred, scope, macros.expanded(node, scope));
+        return;
+      }
+      macros.convertCompared(node, scope);
       new ContainerCallResolver(this, scope).resolve(node);
       ComparedParameters.widen(node, scope, parsed);
       if (node instanceof SqlDynamicParam parameter) {

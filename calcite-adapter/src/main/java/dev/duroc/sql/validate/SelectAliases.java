@@ -1,5 +1,6 @@
 package dev.duroc.sql.validate;
 
+import dev.duroc.sql.rewrite.ColumnReferenceReplacer;
 import dev.duroc.sql.rewrite.SqlNodeFactory;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -41,8 +41,11 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
   /** The casts that Calcite allows, and PostgreSQL's between times and intervals. */
   static final SqlTypeCoercionRule CASTS = casts();
 
-  SqlTypeCoercion(RelDataTypeFactory types, SqlValidator validator) {
+  private final boolean mixedTypesAreText;
+
+  SqlTypeCoercion(RelDataTypeFactory types, SqlValidator validator, boolean mixedTypesAreText) {
     super(types, validator);
+    this.mixedTypesAreText = mixedTypesAreText;
   }
 
   @Override
@@ -86,6 +89,12 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
       @Nullable RelDataType left, @Nullable RelDataType right, boolean promoteToText) {
     if (left == null || right == null) {
       return null;
+    }
+    if (mixedTypesAreText
+        && SqlTypeUtil.isCharacter(left) != SqlTypeUtil.isCharacter(right)
+        && !SqlTypeUtil.isNull(left)
+        && !SqlTypeUtil.isNull(right)) {
+      return nullableIfEither(factory.createSqlType(SqlTypeName.VARCHAR), left, right);
     }
     if (ExtendedTypes.isExtended(left)
         || ExtendedTypes.isExtended(right)
@@ -133,6 +142,9 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
         && call.operand(1) instanceof SqlNodeList values) {
       coerceRealList(binding.getScope(), call, values);
       return true;
+    } else if (mixedTypesAreText) {
+      // Compared values are not results, so a number does not become text.
+      return new SqlTypeCoercion(factory, validator, false).inOperationCoercion(binding);
     }
     return super.inOperationCoercion(binding);
   }

@@ -9,6 +9,7 @@ import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.FunctionRegistry;
+import dev.duroc.sql.rewrite.ColumnReferenceReplacer;
 import dev.duroc.sql.rewrite.SqlNodeFactory;
 import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqlparser.tree.ParsedSql;

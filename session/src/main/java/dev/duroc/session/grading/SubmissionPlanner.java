@@ -62,7 +62,10 @@ final class SubmissionPlanner {
   static List<SourceStep> stepsOf(Source source, SessionState session) {
     SubmissionPlanner submission = new SubmissionPlanner(session);
     ScriptReader reader =
-        new ScriptReader(source, session.parameters(), submission.planner.macros());
+        new ScriptReader(
+            session.settings().inDialect(source),
+            session.parameters(),
+            submission.planner.macros());
     while (reader.hasNext()) {
       Statement statement = reader.next();
       try {

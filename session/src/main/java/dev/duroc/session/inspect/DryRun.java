@@ -30,7 +30,9 @@ public final class DryRun implements ScriptReader.Observer {
   public List<String> write(List<Source> scripts, SessionState session) {
     SessionPlanner planner = session.newPlanner();
     for (Source script : scripts) {
-      ScriptReader reader = new ScriptReader(script, session.parameters(), planner.macros(), this);
+      ScriptReader reader =
+          new ScriptReader(
+              session.settings().inDialect(script), session.parameters(), planner.macros(), this);
       while (reader.hasNext()) {
         // A SET may change the search path for IMPORT.
         if (reader.next() instanceof Statement.Command command

@@ -107,7 +107,9 @@ public final class ScriptChecker implements ScriptReader.Observer {
     callers.push(script);
     try {
       planner.compareWithPig(this::report);
-      ScriptReader reader = new ScriptReader(script, parameters, planner.macros(), this);
+      ScriptReader reader =
+          new ScriptReader(
+              session.settings().inDialect(script), parameters, planner.macros(), this);
       while (reader.hasNext() && errors < MAX_ERRORS) {
         session.closeToken().check();
         checkNext(reader, parameters);

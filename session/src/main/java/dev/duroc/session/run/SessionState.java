@@ -14,6 +14,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.engine.Engine;
 import dev.duroc.latin.StatementAction;
 import dev.duroc.latin.preprocess.ScriptParameters;
@@ -52,6 +53,7 @@ import org.jspecify.annotations.Nullable;
 public final class SessionState implements AutoCloseable {
   private final Workspace workspace;
   private final Settings settings;
+  private final Dialect firstDialect;
   private final Database database;
   private final UserCode userCode;
   private final ScriptViewPlanner scriptViews;
@@ -69,6 +71,7 @@ public final class SessionState implements AutoCloseable {
   private SessionState(SessionOptions options) {
     memory = options.memory();
     settings = new Settings(options.settings());
+    firstDialect = settings.dialect();
     workspace = new Workspace(options, settings);
     userCode = new UserCode(workspace.udfHost());
     database =
@@ -115,7 +118,7 @@ public final class SessionState implements AutoCloseable {
   }
 
   public boolean isPristine() {
-    return !hasRunPigLatin && !database.hasTemporaryTables();
+    return !hasRunPigLatin && settings.dialect() == firstDialect && !database.hasTemporaryTables();
   }
 
   public synchronized Optional<Progress> progress() {

@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.latin.StatementAction;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.plan.BoundOperator;
@@ -71,13 +72,13 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
       return new Translation(
           options.to() == Language.PIG
               ? source.text()
-              : new PigScriptTranslator(planner, translator(options.dialect()), options.store())
+              : new PigScriptTranslator(
+                      planner, translator(target(options.dialect())), options.store())
                   .translate(statements, options.comments(), warnings),
           false);
-    } else if (options.dialect() != TargetDialect.DUROC) {
-      throw Diagnostic.error(
-              ErrorCode.INVALID_STATEMENT,
-              "a dialect is for translating Pig Latin, and this is SQL")
+    } else if (Dialect.named(options.dialect().name()).isEmpty()) {
+      throw Diagnostic.unsupported("reading the SQL of " + options.dialect())
+          .because("Duroc only writes it, for a script of Pig Latin")
           .fix("leave the dialect out")
           .toException();
     } else if (options.to() == Language.SQL) {
@@ -142,7 +143,7 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
             request
                 .dialect()
                 .map(name -> TargetDialect.named(name.unquoted()))
-                .orElse(TargetDialect.DUROC));
+                .orElseGet(() -> target(TargetDialect.DUROC)));
     planner.historySpans().forEach(translator::addStatement);
     Name alias = new Name(request.alias().span(), request.alias().unquoted());
     translator.dump(planner.relation(alias).bound(), Span.NOWHERE);
@@ -163,7 +164,9 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
           .toException();
     }
     Span alone =
-        new Source(text.source().name(), blankedBefore(text)).span(text.start(), text.end());
+        new Source(text.source().name(), blankedBefore(text))
+            .in(text.dialect())
+            .span(text.start(), text.end());
     return SqlScriptTranslator.translate(
             List.of(alone),
             planner.sql(),
@@ -183,7 +186,7 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
   private List<Statement> read(Source source, SessionPlanner planner) {
     ScriptReader reader =
         new ScriptReader(
-            source,
+            session.settings().inDialect(source),
             session
                 .parameters()
                 .withCommandRunner(
@@ -202,6 +205,14 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
       SourceReader.requireDecoded(Util.last(statements).span());
     }
     return statements;
+  }
+
+  /** Unless another is asked for, SQL is written in the dialect that the session reads. */
+  private TargetDialect target(TargetDialect asked) {
+    Dialect read = session.settings().dialect();
+    return asked != TargetDialect.DUROC || read.isDefault()
+        ? asked
+        : TargetDialect.named(read.flag());
   }
 
   private SqlTranslator translator(TargetDialect dialect) {

@@ -1,5 +1,6 @@
 package dev.duroc.session.workspace;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,12 @@ public record SessionOptions(
   public static SessionOptions of(HostProcess host, @Nullable String data, TrustLevel trust) {
     return new SessionOptions(
         host, data, ExecutionTarget.LOCAL, trust, 0, Map.of(), List.of(), List.of());
+  }
+
+  public SessionOptions withSetting(String key, String value) {
+    Map<String, String> more = new HashMap<>(settings);
+    more.put(key, value);
+    return new SessionOptions(host, data, target, trust, memory, more, parameters, parameterFiles);
   }
 
   public SessionOptions limitedTo(TrustLevel newTrust, long newMemory) {

@@ -6,7 +6,10 @@ import com.google.common.primitives.Ints;
 import dev.duroc.catalog.sniffer.ReadOption;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.SpellingSuggester;
+import dev.duroc.dialect.Dialect;
+import dev.duroc.sqllexer.DialectSetting;
 import dev.duroc.sqltype.TimeZones;
 import dev.duroc.value.SqlTimeZone;
 import java.time.ZoneId;
@@ -30,11 +33,15 @@ public final class Settings {
   /** Whether a failed STORE ends the script. */
   public static final String STOP_ON_FAILURE = "stop.on.failure";
 
+  /** The dialect in which SQL is read. */
+  public static final String DIALECT = "dialect";
+
   private static final String TIME_ZONE = "pig.datetime.default.tz";
 
   private final SortedMap<String, String> values = new TreeMap<>();
 
   private @Nullable SqlTimeZone sqlTimeZone;
+  private volatile Dialect dialect = Dialect.POSTGRESQL;
 
   public Settings(Map<String, String> initial) {
     initial.forEach(this::set);
@@ -48,6 +55,9 @@ public final class Settings {
       throw Diagnostic.error(ErrorCode.BAD_VALUE, "`default_parallel` cannot be `" + value + "`")
           .fix("give it an integer")
           .toException();
+    }
+    if (key.equals(DIALECT)) {
+      dialect = DialectSetting.named(value);
     }
     ReadOption.check(key, value);
     values.put(key, value);
@@ -77,6 +87,15 @@ public final class Settings {
 
   public Optional<String> get(String key) {
     return Optional.ofNullable(values.get(key));
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  /** Returns a source in the session's dialect, unless it has a heading that declares another. */
+  public Source inDialect(Source source) {
+    return source.in(dialect.orHeadingOf(source.text()));
   }
 
   public boolean multiQuery() {

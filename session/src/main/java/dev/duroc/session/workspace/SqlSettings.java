@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * SQL's SET, RESET and SHOW. Only the time zone can be changed. A setting that would change a
- * result keeps PostgreSQL's default, and any other is accepted so that dumps and drivers can set
- * it.
+ * SQL's SET, RESET and SHOW. Only the time zone and the dialect can be changed. A setting that
+ * would change a result keeps PostgreSQL's default, and any other is accepted so that dumps and
+ * drivers can set it.
  */
 public record SqlSettings(Settings settings) {
   private static final String TIME_ZONE = "timezone";
@@ -39,6 +39,14 @@ public record SqlSettings(Settings settings) {
         throw e.orAt((value == null ? setting.name() : value).span());
       }
     }
+    if (name.equals(Settings.DIALECT)) {
+      if (value == null) {
+        throw Diagnostic.unsupported("resetting the dialect")
+            .fix("write `SET dialect 'postgresql'`")
+            .toException();
+      }
+      settings.set(name, value.value());
+    }
     Fixed fixed = find(name).orElse(null);
     if (fixed != null && value != null && !value.value().matches("(?i)" + fixed.spellings())) {
       throw Diagnostic.unsupported("setting " + fixed.name() + " to `" + value.value() + "`")
@@ -52,6 +60,8 @@ public record SqlSettings(Settings settings) {
   public Map.Entry<String, String> show(TableSyntax.Text name) {
     if (name.value().equals(TIME_ZONE)) {
       return Map.entry("TimeZone", settings.sqlTimeZoneName());
+    } else if (name.value().equals(Settings.DIALECT)) {
+      return Map.entry(Settings.DIALECT, settings.dialect().flag());
     }
     return find(name.value())
         .map(fixed -> Map.entry(fixed.name(), fixed.value()))

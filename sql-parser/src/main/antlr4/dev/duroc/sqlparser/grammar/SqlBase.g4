@@ -7,12 +7,17 @@
  */
 grammar SqlBase;
 
-tokens { WORD, QUOTED_NAME, STRING, NUMBER, PARAMETER, OPERATOR, OTHER }
+tokens {
+    WORD, QUOTED_NAME, STRING, NUMBER, PARAMETER, OPERATOR, OTHER,
+    // DialectTokens gives these types only in the dialects that have such syntax.
+    APPLY, CONVERT, CONVERT_TO, DISTRIBUTE, IS_SAME, LOOSE_JOIN, OUTER_MARK, PREFIX, SEMI, SORT, TOP, XOR
+}
 
 // Entry points
 
 singleStatement : statement ';'* EOF ;
 singleQuery : query ';'* EOF ;
+singleExpression : expression EOF ;
 singleValue : valuesItem EOF ;
 singleTable : tableBody EOF ;
 
@@ -61,6 +66,7 @@ noEffect
 setting
     : ('SESSION' | 'LOCAL')? settingName ('=' | 'TO') settingValue                       # assignedSetting
     | ('SESSION' | 'LOCAL')? ('TIME' 'ZONE' | 'TIMEZONE') settingValue                   # zoneSetting
+    | 'DIALECT' (STRING | label)                                                         # dialectSetting
     | (settingValue '='?)+                                                               # otherSetting
     ;
 
@@ -200,11 +206,14 @@ onConflict : 'ON' 'CONFLICT' nameList? ('DO' nothing='NOTHING' | ~';'+) ;
 
 // Queries
 
-query : with? queryTerm orderBy? rowLimit? locking? ;
+query : with? queryTerm distribution? orderBy? rowLimit? locking? ;
 with : 'WITH' recursive='RECURSIVE'? withItem (',' withItem)* ;
 withItem : identifier nameList? 'AS' ('NOT'? 'MATERIALIZED')? '(' query ')' searchOrCycle? ;
 searchOrCycle : ('SEARCH' | 'CYCLE') ~'SET'+ 'SET' label ('TO' value 'DEFAULT' value)? ('USING' label)? searchOrCycle? ;
-orderBy : 'ORDER' 'BY' sortKey (',' sortKey)* ;
+orderBy : ('ORDER' | SORT) 'BY' sortKey (',' sortKey)* ;
+
+/** Hive's choice of a reducer, of which there is one here. */
+distribution : DISTRIBUTE 'BY' expressions ;
 
 sortKey
     : expression (direction=('ASC' | 'DESC') | 'USING' direction=('<' | '>'))? ('NULLS' nulls=('FIRST' | 'LAST'))?
@@ -214,7 +223,7 @@ rowLimit : limit offset? | offset limit? | '{' limit offset? '}' ;
 
 limit
     : 'LIMIT' ('ALL' | (skip=value ',')? count=value)
-    | 'FETCH' ('FIRST' | 'NEXT') count=value? ('ROW' | 'ROWS') ('ONLY' | 'WITH' ties='TIES')
+    | 'FETCH' ('FIRST' | 'NEXT') (count=value percent='PERCENT'?)? ('ROW' | 'ROWS') ('ONLY' | 'WITH' ties='TIES')
     ;
 
 offset : 'OFFSET' value ('ROW' | 'ROWS')? ;
@@ -231,11 +240,16 @@ queryTerm
     ;
 
 quantifier : 'ALL' | distinct='DISTINCT' ;
-selectClause : 'SELECT' ('DISTINCT' 'ON' '(' keys=expressions ')' | quantifier)? (selectItem (',' selectItem)*)? ;
+selectClause : 'SELECT' ('DISTINCT' 'ON' '(' keys=expressions ')' | quantifier)? top? (selectItem (',' selectItem)*)? ;
+top : TOP (NUMBER | '(' expression ')') percent='PERCENT'? ('WITH' ties='TIES')? ;
 selectItem : '*' | expression ('AS' name=label | 'AS' STRING | alias)? ;
 from : 'FROM' relation (',' relation)* ;
 where : 'WHERE' expression ;
-groupBy : 'GROUP' 'BY' quantifier? groupingElement (',' groupingElement)* ;
+groupBy : 'GROUP' 'BY' quantifier? groupingElement (',' groupingElement)* groupingSuffix? ;
+
+/** MySQL's and Hive's way to write grouping sets. */
+groupingSuffix : 'WITH' ('ROLLUP' | 'CUBE') | 'GROUPING' 'SETS' '(' groupingElement (',' groupingElement)* ')' ;
+
 having : 'HAVING' expression ;
 windows : 'WINDOW' identifier 'AS' window (',' identifier 'AS' window)* ;
 qualify : 'QUALIFY' expression ;
@@ -254,6 +268,9 @@ join
     | 'NATURAL' joinType table                                                           # naturalJoin
     // The right side takes the joins that come before its condition.
     | joinType table join*? ('ON' expression | 'USING' nameList ('AS' alias)?)           # qualifiedJoin
+    | ('INNER' | 'CROSS')? LOOSE_JOIN table ('ON' expression | 'USING' nameList)?        # looseJoin
+    | 'LEFT'? SEMI 'JOIN' table 'ON' expression                                          # semiJoin
+    | ('CROSS' | outer='OUTER') APPLY table                                              # apply
     | 'LATERAL' 'VIEW' outer='OUTER'? call name=alias 'AS' label (',' label)*            # lateralView
     ;
 
@@ -263,7 +280,7 @@ table
     : 'LATERAL'? call ('WITH' ordinality='ORDINALITY')? tableAlias?                      # functionTable
     | 'LATERAL'? call ('AS' name=label? | alias)
           '(' columnDefinition (',' columnDefinition)* ')'                               # recordTable
-    | 'ONLY'? qualifiedName tableAlias? sample?                                          # namedTable
+    | 'ONLY'? qualifiedName tableAlias? sample? tableHint?                               # namedTable
     | STRING tableAlias? sample?                                                         # pathTable
     | lateral='LATERAL'? '(' query ')' tableAlias?                                       # derivedTable
     | '(' relation ')' tableAlias?                                                       # nestedRelation
@@ -276,6 +293,7 @@ columnDefinition
 
 tableAlias : ('AS' name=label | alias) nameList? ;
 sample : 'TABLESAMPLE' label? parenthesized ;
+tableHint : 'WITH' '(' 'NOLOCK' ')' ;
 
 // Expressions. In both rules, the alternatives are in PostgreSQL's order of precedence.
 
@@ -284,6 +302,7 @@ expressions : expression (',' expression)* ;
 expression
     : value                                                                              # valueExpression
     | expression op='AND' expression                                                     # logical
+    | expression XOR expression                                                          # exclusiveOr
     | expression op='OR' expression                                                      # logical
     ;
 
@@ -296,8 +315,10 @@ value
     : primary                                                                            # primaryValue
     | value '[' (index=expression | lower=expression? ':' upper=expression?) ']'         # subscript
     | value '.' (label | '*')                                                            # field
+    | value OUTER_MARK                                                                   # outerMark
     | value '::' dataType                                                                # doubleColonCast
     | op=('+' | '-') value                                                               # sign
+    | PREFIX value                                                                       # dialectPrefix
     | value 'COLLATE' qualifiedName                                                      # collate
     | value 'AT' 'TIME' 'ZONE' value                                                     # atTimeZone
     | value op='^' value                                                                 # arithmetic
@@ -319,6 +340,7 @@ value
     | value test=('ISNULL' | 'NOTNULL')                                                  # is
     | value 'IS' negated='NOT'? 'JSON' shape=('VALUE' | 'OBJECT' | 'ARRAY' | 'SCALAR')?  # isJson
     | value 'IS' negated='NOT'? 'DISTINCT' 'FROM' value                                  # isDistinct
+    | value IS_SAME negated='NOT'? value                                                 # isSame
     | 'NOT' value                                                                        # not
     ;
 
@@ -335,6 +357,8 @@ primary
     | simpleType STRING                                                                  # typedLiteral
     | 'CASE' subject=expression? when+ ('ELSE' otherwise=expression)? 'END'              # case
     | kind=('CAST' | 'TRY_CAST' | 'SAFE_CAST') '(' expression 'AS' dataType ')'          # cast
+    | CONVERT '(' expression (',' dataType | 'USING' label) ')'                          # convert
+    | CONVERT_TO '(' dataType ',' expression (',' style=NUMBER)? ')'                     # convertTo
     | 'EXISTS' '(' query ')'                                                             # exists
     | 'ARRAY' '(' query ')'                                                              # arrayQuery
     | 'ARRAY' elements                                                                   # array
@@ -450,13 +474,13 @@ nonReserved
     | 'BEGIN' | 'BIT' | 'BOTH' | 'BUCKETS' | 'BY' | 'CASCADE' | 'CAST' | 'CHAR' | 'CHARACTER' | 'CHECK'
     | 'CLUSTERED' | 'COLLECTION' | 'COLUMN' | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'CONFLICT' | 'CONSTRAINT'
     | 'CONSTRAINTS' | 'COPY' | 'CUBE' | 'CURRENT' | 'CYCLE' | 'DATA' | 'DATABASE' | 'DAY' | 'DAYS' | 'DEFAULT' | 'DELETE'
-    | 'DESCRIBE' | 'DIRECTORY' | 'DISABLE' | 'DO' | 'DOUBLE' | 'DROP' | 'ENABLE' | 'ESCAPE' | 'EXCLUDE'
+    | 'DESCRIBE' | 'DIALECT' | 'DIRECTORY' | 'DISABLE' | 'DO' | 'DOUBLE' | 'DROP' | 'ENABLE' | 'ESCAPE' | 'EXCLUDE'
     | 'EXISTS' | 'EXPLAIN' | 'EXTENDED' | 'EXTERNAL' | 'EXTRACT' | 'FIELDS' | 'FILTER' | 'FIRST' | 'FLOOR'
     | 'FN' | 'FOLLOWING' | 'FOREIGN' | 'FORMAT' | 'FORMATTED' | 'FULLTEXT' | 'GENERATED' | 'GROUPING' | 'GROUPS'
     | 'HOUR' | 'HOURS' | 'IDENTITY' | 'IF' | 'IGNORE' | 'ILLUSTRATE' | 'INCREMENT' | 'INDEX' | 'INPATH'
     | 'INSERT' | 'INT' | 'INTEGER' | 'INTERVAL' | 'ITEMS' | 'JSON' | 'KEY' | 'KEYS' | 'LAST' | 'LEADING'
     | 'LINES' | 'LOAD' | 'LOCAL' | 'LOCATION' | 'LOCK' | 'MAP' | 'MATERIALIZED' | 'MINUTE' | 'MINUTES'
-    | 'MINVALUE' | 'MONTH' | 'MONTHS' | 'NEXT' | 'NEXTVAL' | 'NO' | 'NOTHING' | 'NULLS' | 'OBJECT' | 'OF' | 'OJ'
+    | 'MINVALUE' | 'MONTH' | 'MONTHS' | 'NEXT' | 'NEXTVAL' | 'NO' | 'NOLOCK' | 'PERCENT' | 'NOTHING' | 'NULLS' | 'OBJECT' | 'OF' | 'OJ'
     | 'ONLY' | 'OPERATOR' | 'ORDINALITY' | 'OTHERS' | 'OVER' | 'OVERLAY' | 'OVERWRITE' | 'OWNER' | 'PARTITION'
     | 'PIG' | 'PLACING' | 'PLAN' | 'POSITION' | 'PRAGMA' | 'PRECEDING' | 'PRECISION' | 'PRESERVE' | 'PRIMARY'
     | 'PURGE' | 'QUARTER' | 'QUARTERS' | 'RANGE' | 'READ' | 'RECURSIVE' | 'REFERENCES' | 'REPLACE' | 'RESET'

@@ -17,6 +17,12 @@ public enum Marker {
   DISTINCT_ON,
   /** The count of a FETCH that ends in WITH TIES. */
   WITH_TIES,
+  /** A count of rows that is a percentage of all. */
+  PERCENT,
+  /** A subquery of which only the first row is used. */
+  FIRST_ROW,
+  /** A column that Oracle's {@code (+)} follows. */
+  OUTER,
   /** A function call in FROM. The second operand is whether WITH ORDINALITY follows it. */
   TABLE_FUNCTION,
   /** An array that holds the last arguments of a call. */

@@ -4,7 +4,6 @@ import com.google.common.primitives.Ints;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sqllexer.SqlDialect;
 import dev.duroc.sqllexer.SqlLexer;
 import dev.duroc.sqllexer.SqlToken;
 import java.util.ArrayList;
@@ -60,6 +59,11 @@ public final class TypeSyntax extends SqlTypeNameSpec {
     return dimensions;
   }
 
+  /** The items in its parentheses, as they are written. */
+  public List<String> sizes() {
+    return modifiers;
+  }
+
   /** Whether this is CHAR, whose trailing spaces are no part of a value. */
   public boolean isPadded() {
     return name.matches("(?i)N?CHAR|CHARACTER|BPCHAR");
@@ -68,7 +72,7 @@ public final class TypeSyntax extends SqlTypeNameSpec {
   /** Whether this is the type of a literal, as in {@code DATE '2024-01-31'}. */
   public boolean precedesString() {
     String text = span.source().text();
-    return new SqlLexer(text, span.end(), text.length(), SqlDialect.of(text)).next()
+    return new SqlLexer(text, span.end(), text.length(), span.dialect()).next()
         == SqlToken.Type.STRING;
   }
 

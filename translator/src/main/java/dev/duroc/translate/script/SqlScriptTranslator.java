@@ -14,6 +14,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Feature;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.PlannedQuery;
@@ -78,9 +79,11 @@ public final class SqlScriptTranslator {
             : PigTranslator.textbook(zone, overlay, textbook, warnings);
     sql =
         new SqlPlanner(
-            new Namespace(
-                new Catalog(overlay), real.temporary(), translator.tables(), real.scripts()),
-            tables.cluster());
+                new Namespace(
+                    new Catalog(overlay), real.temporary(), translator.tables(), real.scripts()),
+                tables.cluster())
+            // Pig's loaders cannot tell an empty string from NULL anyway.
+            .without(Feature.EMPTY_FIELD_IS_NULL);
   }
 
   /**

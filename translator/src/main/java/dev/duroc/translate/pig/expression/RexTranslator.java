@@ -183,6 +183,7 @@ public record RexTranslator(
         .or(() -> NumericFunctionTranslator.translate(call, this))
         .or(() -> StringFunctionTranslator.translate(call, this))
         .or(() -> RegexFunctionTranslator.translate(call, this))
+        .or(() -> DialectFunctionTranslator.translate(call, this))
         .orElseThrow(() -> unsupported(call.getOperator().getName()).toException());
   }
 

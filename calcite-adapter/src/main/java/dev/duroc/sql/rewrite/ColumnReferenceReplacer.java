@@ -1,4 +1,4 @@
-package dev.duroc.sql.validate;
+package dev.duroc.sql.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,14 +11,14 @@ import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces the unqualified names in an expression, except those in its subqueries. */
-final class ColumnReferenceReplacer extends SqlShuttle {
+public final class ColumnReferenceReplacer extends SqlShuttle {
   private final Function<SqlIdentifier, SqlNode> replacement;
 
   private ColumnReferenceReplacer(Function<SqlIdentifier, SqlNode> replacement) {
     this.replacement = replacement;
   }
 
-  static SqlNode replace(SqlNode expression, Function<SqlIdentifier, SqlNode> replacement) {
+  public static SqlNode replace(SqlNode expression, Function<SqlIdentifier, SqlNode> replacement) {
     return requireNonNull(expression.accept(new ColumnReferenceReplacer(replacement)));
   }
 

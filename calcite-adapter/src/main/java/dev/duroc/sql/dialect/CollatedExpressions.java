@@ -1,0 +1,210 @@
+package dev.duroc.sql.dialect;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.algebra.Subquery;
+import dev.duroc.dialect.Collation;
+import dev.duroc.sql.function.FunctionRegistry;
+import dev.duroc.sql.function.aggregate.ListAggregate;
+import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.sql.function.text.DialectTextFunctions;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.linq4j.Ord;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexFieldCollation;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/**
+ * Makes an expression compare the collation keys of strings, in place of the strings. It also
+ * evaluates a constant's key or pattern, so that a translation shows the result.
+ */
+final class CollatedExpressions extends RexShuttle {
+  private final RexBuilder rex;
+  private final Collation byDefault;
+  private final boolean enabled;
+  private final UnaryOperator<RelNode> plans;
+  private final HashBasedTable<RelNode, Integer, Collation> explicitCollations =
+      HashBasedTable.create();
+
+  /**
+   * Unless it is {@code enabled}, every comparison is by code point, including those that ask for a
+   * key.
+   */
+  CollatedExpressions(
+      RexBuilder rex, Collation byDefault, boolean enabled, UnaryOperator<RelNode> plans) {
+    this.rex = rex;
+    this.byDefault = byDefault;
+    this.enabled = enabled;
+    this.plans = plans;
+  }
+
+  /**
+   * The collation in which values are compared: the one that a COLLATE among them names, or the
+   * default.
+   */
+  Collation collationOf(List<? extends RexNode> values) {
+    if (!enabled
+        || !values.stream().allMatch(value -> SqlTypeUtil.isCharacter(value.getType()))
+        || values.stream().anyMatch(value -> isCall(value, DialectTextFunctions.COLLATION_KEY))) {
+      return Collation.BINARY;
+    }
+    return values.stream()
+        .map(SqlCasts::withoutWidening)
+        .filter(value -> isCall(value, DialectTextFunctions.COLLATE))
+        .map(value -> collationIn((RexCall) value))
+        .findFirst()
+        .orElse(byDefault);
+  }
+
+  /** The collation of a field of a rewritten plan. */
+  Collation collationOf(int field, RelNode plan) {
+    Collation explicit = explicitCollations.get(plan, field);
+    return explicit == null
+        ? collationOf(RelNodes.fields(plan).subList(field, field + 1))
+        : explicit;
+  }
+
+  /** Rewrites a node's expressions, and remembers which of its fields had a COLLATE. */
+  RelNode rewrite(RelNode node) {
+    RelNode result = node.accept(this);
+    if (node instanceof Project project) {
+      Ord.forEach(
+          project.getProjects(),
+          (value, field) -> {
+            if (isCall(value, DialectTextFunctions.COLLATE)) {
+              explicitCollations.put(result, field, collationOf(List.of(value)));
+            }
+          });
+    }
+    return result;
+  }
+
+  RexNode key(RexNode value, Collation collation) {
+    if (collation == Collation.BINARY) {
+      return value;
+    } else if (SqlCasts.constant(value) instanceof String constant) {
+      return rex.makeLiteral(collation.key(constant));
+    }
+    RelDataTypeFactory types = rex.getTypeFactory();
+    return rex.makeCall(
+        types.createTypeWithNullability(
+            TypeFamily.TEXT.toType(types), value.getType().isNullable()),
+        FunctionRegistry.named(DialectTextFunctions.COLLATION_KEY),
+        List.of(value, rex.makeLiteral(collation.name())));
+  }
+
+  private RexNode key(RexNode value) {
+    return key(value.accept(this), collationOf(List.of(value)));
+  }
+
+  @Override
+  public RexNode visitCall(RexCall original) {
+    if (original.isA(SqlKind.SEARCH)
+        && collationOf(original.getOperands().subList(0, 1)) != Collation.BINARY) {
+      return RexUtil.expandSearch(rex, null, original).accept(this);
+    }
+    RexCall call = (RexCall) super.visitCall(original);
+    List<RexNode> operands = call.getOperands();
+    Subquery subquery = Subquery.of(call);
+    if (subquery != null) {
+      return subquery(call, subquery, original);
+    } else if (call.isA(SqlKind.BINARY_COMPARISON)) {
+      Collation collation = collationOf(original.getOperands());
+      return collation == Collation.BINARY
+          ? call
+          : call.clone(
+              call.getType(), Lists.transform(operands, operand -> key(operand, collation)));
+    } else if (isCall(call, DialectTextFunctions.COLLATE)) {
+      return rex.ensureType(call.getType(), operands.get(0), false);
+    } else if (isCall(call, DialectTextFunctions.COLLATION_KEY)) {
+      return enabled ? key(operands.get(0), collationIn(call)) : operands.get(0);
+    }
+    return isCall(call, DialectTextFunctions.WILDCARD_REGEX)
+            && SqlCasts.constant(operands.get(0)) instanceof String pattern
+            && SqlCasts.constant(operands.get(1)) instanceof String wildcards
+        ? rex.makeLiteral(DialectTextFunctions.wildcardRegex(pattern, wildcards))
+        : call;
+  }
+
+  private RexNode subquery(RexCall call, Subquery subquery, RexCall original) {
+    RelNode plan = plans.apply(subquery.plan());
+    List<RexNode> operands = new ArrayList<>(call.getOperands());
+    List<RexNode> fields = new ArrayList<>(RelNodes.fields(plan));
+    for (int i = 0; i < subquery.compared(call).size(); i++) {
+      Collation collation = collationOf(List.of(original.getOperands().get(i), fields.get(i)));
+      operands.set(i, key(operands.get(i), collation));
+      fields.set(i, key(fields.get(i), collation));
+    }
+    RelNode keys =
+        fields.equals(RelNodes.fields(plan))
+            ? plan
+            : LogicalProject.create(
+                plan, List.of(), fields, plan.getRowType().getFieldNames(), Set.of());
+    return keys.equals(subquery.plan())
+        ? call
+        : rex.makeCall(
+            call.getParserPosition(),
+            call.getType(),
+            new Subquery(subquery.form(), subquery.comparison(), keys),
+            operands);
+  }
+
+  @Override
+  public RexNode visitOver(RexOver over) {
+    RexWindow window = over.getWindow();
+    List<RexNode> operands = new ArrayList<>(apply(over.getOperands()));
+    SqlAggFunction function = over.getAggOperator();
+    boolean collated =
+        !operands.isEmpty() && collationOf(over.getOperands().subList(0, 1)) != Collation.BINARY;
+    if (collated && over.isA(EnumSet.of(SqlKind.MIN, SqlKind.MAX))) {
+      function = ListAggregate.valueOf(over.getKind() + "_BY").operator();
+      operands.add(key(over.getOperands().get(0)));
+    } else if (collated && over.isDistinct()) {
+      operands.set(0, over.isA(SqlKind.COUNT) ? key(over.getOperands().get(0)) : operands.get(0));
+    }
+    return rex.makeOver(
+        over.getType(),
+        function,
+        operands,
+        Lists.transform(window.partitionKeys, this::key),
+        window.orderKeys.stream()
+            .map(each -> new RexFieldCollation(key(each.left), each.right))
+            .collect(toImmutableList()),
+        window.getLowerBound(),
+        window.getUpperBound(),
+        window.getExclude(),
+        window.isRows(),
+        /* allowPartial= */ true,
+        /* nullWhenCountZero= */ false,
+        over.isDistinct(),
+        over.ignoreNulls());
+  }
+
+  private static Collation collationIn(RexCall call) {
+    return Collation.valueOf(String.valueOf(SqlCasts.constant(call.getOperands().get(1))));
+  }
+
+  private static boolean isCall(RexNode node, String function) {
+    return node instanceof RexCall call && call.getOperator().getName().equals(function);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.duroc.dialect;
+
+/** A rule in which a dialect differs from the default one, which is PostgreSQL's. */
+public enum Feature {
+  // The lexer's.
+
+  /** A backslash escapes in every string, as it does in {@code E'…'}. */
+  BACKSLASH_ESCAPES,
+  /** Double quotes enclose a string, and not a name. */
+  DOUBLE_QUOTED_STRINGS,
+  /** {@code [name]} */
+  BRACKETED_NAMES,
+  /** {@code #} starts a comment anywhere, and {@code 1--1} is a subtraction. */
+  HASH_COMMENTS,
+  /** {@code #} is a letter. */
+  HASH_IN_NAMES,
+  /** A block comment ends at the first closing mark. */
+  FLAT_COMMENTS,
+  /** A statement also ends where the next one starts. */
+  OPTIONAL_SEMICOLONS,
+
+  // The parser's.
+
+  /** A string after a SELECT item is its alias. */
+  STRING_ALIASES,
+  /** {@code SELECT alias = value} */
+  ASSIGNED_ALIASES,
+  /** An inner join needs no ON, and CROSS JOIN may have one. */
+  OPTIONAL_JOIN_CONDITIONS,
+  /** A comma in FROM binds as tightly as JOIN. */
+  COMMA_BINDS_AS_JOIN,
+  /** A WITH query may be recursive without that word. */
+  IMPLICIT_RECURSION,
+  /** NULL sorts below every value. */
+  NULLS_SORT_LOW,
+  /** {@code ''} is NULL. */
+  EMPTY_STRING_IS_NULL,
+  /** A subquery that is used as a value gives its first row, however many it has. */
+  FIRST_ROW_OF_SUBQUERY,
+  /** A column's type is found from the letters of its name, and has no size. */
+  TYPE_AFFINITY,
+
+  // The validator's.
+
+  /** {@code ROWNUM}, and {@code (+)} for an outer join. */
+  ROWNUM_AND_OUTER_MARKS,
+  /** A name in double quotes that is no column's is a string. */
+  QUOTED_NAME_MAY_BE_STRING,
+  /** WHERE and GROUP BY may use the aliases of the SELECT list. */
+  ALIASES_IN_WHERE,
+  /** HAVING prefers an alias to a column that is not grouped, and needs no groups. */
+  HAVING_FILTERS_RESULT,
+  /** A column that is neither grouped nor aggregated has the value of its group's first row. */
+  BARE_COLUMNS,
+  /** Beside MIN or MAX, such a column has the value of the row with that extreme. */
+  BARE_COLUMNS_FOLLOW_EXTREME,
+  /** Where CASE or UNION mixes text with another type, the result is text. */
+  MIXED_TYPES_ARE_TEXT,
+
+  // These matter only for some data, so a translation may plan a query without them.
+
+  /** Arithmetic on integers has 64 bits. */
+  WIDE_INTEGERS,
+  /** Text is compared by {@link Dialect#collation}, or by the one that COLLATE names. */
+  COLLATIONS,
+  /** An empty string in a table is NULL. */
+  EMPTY_FIELD_IS_NULL
+}
