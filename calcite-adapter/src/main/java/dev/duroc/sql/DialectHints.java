@@ -1,10 +1,10 @@
 package dev.duroc.sql;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
@@ -18,6 +18,7 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Collation;
 import dev.duroc.dialect.Dialect;
 import dev.duroc.dialect.Feature;
+import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqllexer.SqlLexer;
 import dev.duroc.sqllexer.SqlToken;
@@ -49,8 +50,7 @@ public final class DialectHints {
           ErrorCode.UNKNOWN_FUNCTION,
           ErrorCode.TYPE_MISMATCH,
           ErrorCode.GROUPING,
-          ErrorCode.INVALID_STATEMENT,
-          ErrorCode.BAD_VALUE);
+          ErrorCode.INVALID_STATEMENT);
 
   private record Mark(Dialect dialect, Span span) {}
 
@@ -75,12 +75,13 @@ public final class DialectHints {
             .filter(dialect -> !dialect.isDefault() && accepts(reader, text.in(dialect)))
             .toList();
     String hint;
-    if (!valid.isEmpty()) {
+    // What every other system lets pass is no sign of any one of them.
+    if (!valid.isEmpty() && (valid.size() < Dialect.values().length - 1 || mark.isPresent())) {
       List<Dialect> likely =
           mark.map(Mark::dialect).filter(valid::contains).map(List::of).orElse(valid);
       hint =
-          "if this is SQL for "
-              + likely.stream().map(Dialect::toString).collect(joining(" or "))
+          "if this is "
+              + either(Lists.transform(likely, Dialect::toString))
               + ", add "
               + flags(likely);
     } else if (mark.isPresent() && error.code() == ErrorCode.SYNTAX) {
@@ -98,9 +99,14 @@ public final class DialectHints {
   }
 
   private static String flags(List<Dialect> dialects) {
-    return dialects.stream()
-        .map(dialect -> "`--dialect " + dialect.flag() + "`")
-        .collect(joining(" or "));
+    return either(Lists.transform(dialects, dialect -> "`" + dialect.flag() + "`"))
+        .replaceFirst("`", "`--dialect ");
+  }
+
+  private static String either(List<String> choices) {
+    int last = choices.size() - 1;
+    return (last == 0 ? "" : String.join(", ", choices.subList(0, last)) + " or ")
+        + choices.get(last);
   }
 
   private static boolean accepts(Consumer<Span> reader, Span text) {
@@ -171,7 +177,7 @@ public final class DialectHints {
                         && !Ascii.toUpperCase(value).equals(Ascii.toLowerCase(value)))) {
       return "there text is compared without regard to case";
     }
-    return !dialect.differsIn(name)
+    return !dialect.differsIn(name) || SourcePosition.of(call).text().startsWith("{")
         ? null
         : switch (name) {
           case "/" ->
