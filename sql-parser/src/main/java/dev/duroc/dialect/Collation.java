@@ -13,7 +13,7 @@ public enum Collation {
   NOCASE,
   /** SQL Server's default: case and trailing spaces are disregarded. */
   CI_AS,
-  /** The same for a search, in which trailing spaces count. */
+
   CI_AS_NOPAD,
   /** MariaDB's default: case, accents and trailing spaces are disregarded. */
   GENERAL_CI,
@@ -34,6 +34,11 @@ public enum Collation {
 
   public boolean ignoresTrailingSpaces() {
     return this == CI_AS || this == GENERAL_CI;
+  }
+
+  /** The variant for a search, in which trailing spaces count. */
+  public Collation inSearch() {
+    return this == CI_AS ? CI_AS_NOPAD : this == GENERAL_CI ? GENERAL_CI_NOPAD : this;
   }
 
   public boolean ignoresAccents() {

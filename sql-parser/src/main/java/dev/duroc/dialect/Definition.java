@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The builder in which a {@link Dialect} is written. Its tables are lists of {@code from→to}. */
 @CanIgnoreReturnValue
@@ -31,6 +32,7 @@ final class Definition {
   final Set<String> niladic = new HashSet<>();
   final Set<String> differing = new HashSet<>();
   Collation collation = Collation.BINARY;
+  @Nullable String defaultSchema;
 
   /** A pattern that ignores case, and is compiled when it is first needed. */
   static final class Alternatives {
@@ -96,6 +98,11 @@ final class Definition {
 
   Definition lacks(String pattern) {
     return add(pattern, lacking);
+  }
+
+  Definition defaultSchema(String name) {
+    defaultSchema = name;
+    return this;
   }
 
   Definition marks(String pattern) {

@@ -6,6 +6,7 @@ import static dev.duroc.dialect.Feature.BACKSLASH_ESCAPES;
 import static dev.duroc.dialect.Feature.BARE_COLUMNS;
 import static dev.duroc.dialect.Feature.BARE_COLUMNS_FOLLOW_EXTREME;
 import static dev.duroc.dialect.Feature.BRACKETED_NAMES;
+import static dev.duroc.dialect.Feature.CHOSEN_QUOTES;
 import static dev.duroc.dialect.Feature.COLLATIONS;
 import static dev.duroc.dialect.Feature.COMMA_BINDS_AS_JOIN;
 import static dev.duroc.dialect.Feature.DOUBLE_QUOTED_STRINGS;
@@ -18,6 +19,8 @@ import static dev.duroc.dialect.Feature.HASH_IN_NAMES;
 import static dev.duroc.dialect.Feature.HAVING_FILTERS_RESULT;
 import static dev.duroc.dialect.Feature.IMPLICIT_RECURSION;
 import static dev.duroc.dialect.Feature.MIXED_TYPES_ARE_TEXT;
+import static dev.duroc.dialect.Feature.NESTED_AGGREGATES;
+import static dev.duroc.dialect.Feature.NO_DOUBLED_QUOTES;
 import static dev.duroc.dialect.Feature.NULLS_SORT_LOW;
 import static dev.duroc.dialect.Feature.OPTIONAL_JOIN_CONDITIONS;
 import static dev.duroc.dialect.Feature.OPTIONAL_SEMICOLONS;
@@ -94,9 +97,15 @@ public enum Dialect {
   ORACLE(
       new Definition("Oracle")
           .has(HASH_IN_NAMES, FLAT_COMMENTS, IMPLICIT_RECURSION, EMPTY_STRING_IS_NULL)
-          .has(ROWNUM_AND_OUTER_MARKS, WIDE_INTEGERS, EMPTY_FIELD_IS_NULL)
+          .has(
+              CHOSEN_QUOTES,
+              NESTED_AGGREGATES,
+              ROWNUM_AND_OUTER_MARKS,
+              WIDE_INTEGERS,
+              EMPTY_FIELD_IS_NULL)
           .operators("||→+ ^=→<>")
-          .keywords("INTERSECT→UNION (+)→OUTER_MARK APPLY→APPLY")
+          .keywords("INTERSECT→UNION (+)→OUTER_MARK APPLY→APPLY UNIQUE→DISTINCT")
+          .defaultSchema("sys")
           .types("DATE→timestamp(0) INT→bigint INTEGER→bigint SMALLINT→bigint NVARCHAR2→varchar")
           .types("BINARY_DOUBLE→double BINARY_FLOAT→real LONG→text NCLOB→text BLOB→bytea RAW→bytea")
           .endsStatementsAt("/")
@@ -124,6 +133,7 @@ public enum Dialect {
           .types(
               "DECIMAL→decimal(18,0) NUMERIC→decimal(18,0) DATETIME2→timestamp SMALLDATETIME→timestamp(0)")
           .types("DATETIMEOFFSET→timestamptz IMAGE→bytea VARBINARY→bytea")
+          .defaultSchema("dbo")
           .endsStatementsAt("GO;?")
           .skips(
               "SET\\s+(NOCOUNT|IDENTITY_INSERT\\s+\\S+|STATISTICS\\s+\\w+|XACT_ABORT)\\s+(ON|OFF);?")
@@ -139,7 +149,7 @@ public enum Dialect {
   HIVE(
       new Definition("Hive")
           .has(BACKSLASH_ESCAPES, DOUBLE_QUOTED_STRINGS, FLAT_COMMENTS, OPTIONAL_JOIN_CONDITIONS)
-          .has(COMMA_BINDS_AS_JOIN, MIXED_TYPES_ARE_TEXT)
+          .has(NO_DOUBLED_QUOTES, COMMA_BINDS_AS_JOIN, MIXED_TYPES_ARE_TEXT)
           .operators("==→= DIV→/ &&→AND")
           .keywords(
               "SEMI→SEMI ANTI→SEMI SORT→SORT CLUSTER→SORT DISTRIBUTE→DISTRIBUTE INTERSECT→UNION !→NOT ~→PREFIX")
@@ -231,6 +241,11 @@ public enum Dialect {
   /** Matches the first words of the clauses that the grammar lacks. */
   public Pattern missingClause() {
     return definition.lacking.get();
+  }
+
+  /** Whether a qualifier names the schema that tables are in anyway, so that it can be left out. */
+  public boolean isDefaultSchema(String name) {
+    return name.equalsIgnoreCase(definition.defaultSchema);
   }
 
   /** Whether a word is a call of a function of the dialect, though it has no parentheses. */

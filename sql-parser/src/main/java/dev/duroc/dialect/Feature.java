@@ -8,12 +8,16 @@ public enum Feature {
   BACKSLASH_ESCAPES,
   /** Double quotes enclose a string, and not a name. */
   DOUBLE_QUOTED_STRINGS,
+  /** {@code 'it''s'} is two strings, which are joined. */
+  NO_DOUBLED_QUOTES,
   /** {@code [name]} */
   BRACKETED_NAMES,
   /** {@code #} starts a comment anywhere, and {@code 1--1} is a subtraction. */
   HASH_COMMENTS,
   /** {@code #} is a letter. */
   HASH_IN_NAMES,
+  /** {@code q'[text]'} */
+  CHOSEN_QUOTES,
   /** A block comment ends at the first closing mark. */
   FLAT_COMMENTS,
   /** A statement also ends where the next one starts. */
@@ -44,6 +48,8 @@ public enum Feature {
 
   /** {@code ROWNUM}, and {@code (+)} for an outer join. */
   ROWNUM_AND_OUTER_MARKS,
+  /** An aggregate of aggregates reads the groups, as in {@code MAX(AVG(x))}. */
+  NESTED_AGGREGATES,
   /** A name in double quotes that is no column's is a string. */
   QUOTED_NAME_MAY_BE_STRING,
   /** WHERE and GROUP BY may use the aliases of the SELECT list. */

@@ -123,6 +123,14 @@ public final class SqlLexer {
     } else if (first == '$') {
       return dollar();
     }
+    if (dialect.has(Feature.CHOSEN_QUOTES)
+        && (startsWith("q'", start) || startsWith("Q'", start))) {
+      int pair = "[({<".indexOf(charAt(start + 2));
+      int close =
+          text.indexOf((pair < 0 ? charAt(start + 2) : "])}>".charAt(pair)) + "'", start + 3);
+      closeAt(close < 0 ? -1 : close + 2);
+      return SqlToken.Type.STRING;
+    }
     int quote = start + prefixLength();
     if (charAt(quote) == '\'' || (first == '"' && dialect.has(Feature.DOUBLE_QUOTED_STRINGS))) {
       string(quote);

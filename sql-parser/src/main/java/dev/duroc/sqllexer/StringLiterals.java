@@ -7,6 +7,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.dialect.Feature;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -48,6 +49,9 @@ final class StringLiterals {
       int tag = text.indexOf('$', 1) + 1;
       return text.substring(tag, text.length() - tag);
     }
+    if (text.regionMatches(true, 0, "q'", 0, 2)) {
+      return text.substring(3, text.length() - 2);
+    }
     int open = firstQuote(text);
     char quote = text.charAt(open) == '[' ? ']' : text.charAt(open);
     Matcher clause = open == 2 ? ENDS_IN_UESCAPE.matcher(text) : null;
@@ -61,7 +65,9 @@ final class StringLiterals {
       return inside;
     } else if (quote != '`' && token.dialect().has(Feature.BACKSLASH_ESCAPES)) {
       return replace(
-          quote == '"' ? MYSQL_DOUBLE_QUOTED : MYSQL, inside, StringLiterals::mySqlEscape);
+          quote == '"' ? MYSQL_DOUBLE_QUOTED : MYSQL,
+          inside,
+          escape -> mySqlEscape(escape, token.dialect()));
     } else if (Character.toUpperCase(text.charAt(0)) == 'E') {
       return replace(EXTENDED, inside, escape -> extendedEscape(escape, token));
     }
@@ -90,10 +96,11 @@ final class StringLiterals {
     return match.group().length() == 2 ? match.group().substring(1) : "";
   }
 
-  private static String mySqlEscape(MatchResult escape) {
-    return !escape.group().startsWith("\\")
-        ? quotes(escape)
-        : control(escape.group().substring(1), "0bnrtZ", "\0\b\n\r\t\032");
+  private static String mySqlEscape(MatchResult escape, Dialect dialect) {
+    if (escape.group().startsWith("\\")) {
+      return control(escape.group().substring(1), "0bnrtZ", "\0\b\n\r\t\032");
+    }
+    return dialect.has(Feature.NO_DOUBLED_QUOTES) ? "" : quotes(escape);
   }
 
   private static String extendedEscape(MatchResult escape, Span token) {

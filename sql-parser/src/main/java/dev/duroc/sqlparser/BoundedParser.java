@@ -162,6 +162,9 @@ final class BoundedParser extends SqlBaseParser {
     DialectTokens types = new DialectTokens(text.dialect(), stream);
     while (!stream.atEnd()) {
       SqlToken token = stream.next();
+      if (types.skipsQualifier(token)) {
+        continue;
+      }
       boolean symbol =
           token.type() == SqlToken.Type.SYMBOL && token.span().end() == token.span().start() + 1;
       char first = symbol ? text.source().text().charAt(token.span().start()) : ' ';

@@ -46,6 +46,14 @@ final class DialectTokens {
     this.tokens = tokens;
   }
 
+  /** Consumes the dot after a name such as {@code dbo}, and says whether it did. */
+  boolean skipsQualifier(SqlToken token) {
+    return !dialect.isDefault()
+        && token.isName()
+        && dialect.isDefaultSchema(token.unquoted())
+        && tokens.accept(".");
+  }
+
   int typeOf(SqlToken token) {
     int usual = SqlKeywords.typeOf(token);
     previous = dialect.isDefault() ? usual : inDialect(token, usual);
@@ -82,6 +90,7 @@ final class DialectTokens {
       case "TOP" ->
           before.is("SELECT", "DISTINCT", "ALL")
               && (next.is("(") || next.type() == SqlToken.Type.NUMBER);
+      case "DISTINCT" -> before.is("SELECT");
       case "APPLY" -> before.is("CROSS", "OUTER");
       case "SEMI" -> next.is("JOIN");
       case "SORT", "DISTRIBUTE" -> next.is("BY");

@@ -123,7 +123,7 @@ final class CollatedExpressions extends RexShuttle {
         && collationOf(original.getOperands().subList(0, 1)) != Collation.BINARY) {
       return RexUtil.expandSearch(rex, null, original).accept(this);
     }
-    RexCall call = (RexCall) super.visitCall(original);
+    RexCall call = (RexCall) super.visitCall(withExplicitCollation(original));
     List<RexNode> operands = call.getOperands();
     Subquery subquery = Subquery.of(call);
     if (subquery != null) {
@@ -144,6 +144,31 @@ final class CollatedExpressions extends RexShuttle {
             && SqlCasts.constant(operands.get(1)) instanceof String wildcards
         ? rex.makeLiteral(DialectTextFunctions.wildcardRegex(pattern, wildcards))
         : call;
+  }
+
+  /**
+   * In a search such as LIKE, a COLLATE on one operand replaces the keys that a macro gave to all.
+   */
+  private RexCall withExplicitCollation(RexCall search) {
+    List<RexNode> texts =
+        Lists.transform(
+            search.getOperands(),
+            operand ->
+                isCall(operand, DialectTextFunctions.COLLATION_KEY)
+                    ? ((RexCall) operand).getOperands().get(0)
+                    : operand);
+    if (texts.equals(search.getOperands())
+        || texts.stream().noneMatch(text -> isCall(text, DialectTextFunctions.COLLATE))) {
+      return search;
+    }
+    Collation collation =
+        collationOf(
+                texts.stream().filter(text -> isCall(text, DialectTextFunctions.COLLATE)).toList())
+            .inSearch();
+    return search.clone(
+        search.getType(),
+        Lists.transform(
+            texts, text -> SqlTypeUtil.isCharacter(text.getType()) ? key(text, collation) : text));
   }
 
   private RexNode subquery(RexCall call, Subquery subquery, RexCall original) {
@@ -179,8 +204,6 @@ final class CollatedExpressions extends RexShuttle {
     if (collated && over.isA(EnumSet.of(SqlKind.MIN, SqlKind.MAX))) {
       function = ListAggregate.valueOf(over.getKind() + "_BY").operator();
       operands.add(key(over.getOperands().get(0)));
-    } else if (collated && over.isDistinct()) {
-      operands.set(0, over.isA(SqlKind.COUNT) ? key(over.getOperands().get(0)) : operands.get(0));
     }
     return rex.makeOver(
         over.getType(),

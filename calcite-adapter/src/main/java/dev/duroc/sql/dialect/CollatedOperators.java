@@ -65,6 +65,26 @@ record CollatedOperators(CollatedExpressions text) {
       return fields.indexOf(key);
     }
 
+    /**
+     * A field that has one spelling for all the values of a field that are equal, within each
+     * group.
+     */
+    int spellingOf(int field, List<Integer> groups) {
+      if (keyOf(field) == field) {
+        return field;
+      }
+      RelBuilder builder = PlanFactories.newBuilder(input.getCluster()).push(input);
+      fields.add(
+          builder
+              .min(fields.get(field))
+              .over()
+              .partitionBy(
+                  Lists.transform(RelNodes.concat(groups, List.of(keyOf(field))), fields::get))
+              .rowsUnbounded()
+              .toRex());
+      return fields.size() - 1;
+    }
+
     RelCollation keysOf(RelCollation order) {
       return RelCollations.of(
           order.getFieldCollations().stream()
@@ -111,7 +131,7 @@ record CollatedOperators(CollatedExpressions text) {
     List<Integer> keys = groups.stream().map(input::keyOf).toList();
     List<AggregateCall> calls = new ArrayList<>();
     for (AggregateCall call : aggregate.getAggCallList()) {
-      calls.add(collated(call, input));
+      calls.add(collated(call, input, Aggregate.isSimple(aggregate) ? keys : List.of()));
     }
     if (!input.hasKeys()) {
       return aggregate;
@@ -172,7 +192,8 @@ record CollatedOperators(CollatedExpressions text) {
     return RelNodes.project(grouped, fields, aggregate.getRowType());
   }
 
-  private static AggregateCall collated(AggregateCall call, KeyedInput input) {
+  private static AggregateCall collated(
+      AggregateCall call, KeyedInput input, List<Integer> groups) {
     SqlKind kind = call.getAggregation().getKind();
     List<Integer> arguments = call.getArgList();
     if ((kind == SqlKind.MIN || kind == SqlKind.MAX)
@@ -192,7 +213,12 @@ record CollatedOperators(CollatedExpressions text) {
     } else if (kind == SqlKind.GROUPING || (kind == SqlKind.COUNT && call.isDistinct())) {
       return call.withArgList(arguments.stream().map(input::keyOf).toList());
     }
-    return call.withCollation(input.keysOf(call.getCollation()));
+    List<Integer> values =
+        call.isDistinct()
+            ? RelNodes.concat(
+                List.of(input.spellingOf(arguments.get(0), groups)), Util.skip(arguments))
+            : arguments;
+    return call.withArgList(values).withCollation(input.keysOf(call.getCollation()));
   }
 
   private static AggregateCall call(

@@ -36,6 +36,8 @@ enum Guard {
   INTERVAL,
   /** An interval that is written in days or larger units. */
   DAYS,
+  /** An interval that is written in months or years. */
+  MONTHS,
   ARRAY,
   /** A column, whose type SQLite applies to what it is compared with. So is a cast. */
   COLUMN_OF_NUMBERS,
@@ -68,7 +70,9 @@ enum Guard {
       case INTERVAL -> family == TypeFamily.INTERVAL;
       case DAYS ->
           family == TypeFamily.INTERVAL
-              && !argument.toString().matches("(?is).*(hour|minute|second)'.*");
+              && !argument.toString().matches("(?is).*(hour|minute|second)s?'.*");
+      case MONTHS ->
+          DAYS.accepts(argument, scope) && !argument.toString().matches("(?is).*(day|week)s?'.*");
       case ARRAY -> SqlTypeUtil.isArray(type);
       case COLUMN_OF_NUMBERS -> hasAffinity(argument) && family.isNumber();
       case COLUMN_OF_TEXT -> hasAffinity(argument) && family == TypeFamily.TEXT;

@@ -176,7 +176,8 @@ public final class MacroExpander {
         return new SqlNodeList(operands(list), at);
       } else if (template instanceof SqlIdentifier name) {
         return Iterables.getFirst(
-            values.get(name.getSimple()), new SqlIdentifier(name.getSimple(), at));
+            values.get(name.getSimple()),
+            name.isStar() ? SqlIdentifier.star(at) : new SqlIdentifier(name.getSimple(), at));
       }
       if (!(template instanceof SqlCall call)) {
         return template.clone(at);

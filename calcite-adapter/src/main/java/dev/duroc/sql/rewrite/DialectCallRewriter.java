@@ -1,5 +1,7 @@
 package dev.duroc.sql.rewrite;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
@@ -18,8 +20,10 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -103,16 +107,27 @@ final class DialectCallRewriter {
   }
 
   /**
-   * Converts a desugared call's conditions to booleans, and a SELECT's items to results, in place.
+   * Converts a desugared call's conditions to booleans, and the results of CASE and SELECT to
+   * values, in place.
    */
   void convertOperands(SqlCall call) {
     ConditionRewriter.replaceConditions(
         call,
         condition -> isPredicate(condition) ? condition : macros.convert("_CONDITION", condition));
+    if (call instanceof SqlCase choice) {
+      choice.getThenOperands().replaceAll(this::value);
+      choice.setOperand(3, value(requireNonNull(choice.getElseOperand())));
+    }
     // A SELECT with no position is one that Duroc built for a statement such as UPDATE.
     if (call instanceof SqlSelect select && select.getParserPosition().getLineNum() > 0) {
       select.getSelectList().replaceAll(this::result);
     }
+  }
+
+  private SqlNode value(SqlNode result) {
+    boolean plain =
+        result instanceof SqlLiteral literal && literal.getTypeName() != SqlTypeName.BOOLEAN;
+    return plain ? result : macros.convert("_VALUE", result);
   }
 
   private SqlNode result(SqlNode item) {

@@ -18,6 +18,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,9 @@ final class DialectClauseRewriter {
   static void rewrite(SqlSelect select, List<SqlNode> order, Dialect dialect) {
     if (dialect.has(Feature.ROWNUM_AND_OUTER_MARKS)) {
       OuterMarkRewriter.rewrite(select);
+    }
+    if (dialect.has(Feature.NESTED_AGGREGATES) && select.getGroup() != null) {
+      unnestAggregates(select, dialect);
     }
     if (dialect.has(Feature.HAVING_FILTERS_RESULT) && !isAggregate(select, dialect)) {
       moveHavingToWhere(select);
@@ -71,7 +75,7 @@ final class DialectClauseRewriter {
     SqlNode from = select.getFrom();
     if (from != null
         && SqlUtil.stripAs(from) instanceof SqlIdentifier name
-        && name.toString().matches("(?i)(sys\\.)?dual")
+        && name.toString().equalsIgnoreCase("dual")
         && !hasDual.getAsBoolean()) {
       SqlNodeFactory factory = new SqlNodeFactory(from.getParserPosition());
       boolean read =
@@ -88,6 +92,63 @@ final class DialectClauseRewriter {
                   new SqlIdentifier(requireNonNull(SqlValidatorUtil.alias(from)), factory.at()),
                   new SqlIdentifier("dummy", factory.at()))
               : null);
+    }
+  }
+
+  /**
+   * {@code SELECT MAX(AVG(x)) … GROUP BY k} becomes {@code SELECT MAX(a) FROM (SELECT AVG(x) AS a …
+   * GROUP BY k)}.
+   */
+  private static void unnestAggregates(SqlSelect select, Dialect dialect) {
+    SqlParserPos at = select.getParserPosition();
+    SqlNodeList inner = new SqlNodeList(at);
+    SqlNode outer =
+        select
+            .getSelectList()
+            .accept(
+                new SqlShuttle() {
+                  @Override
+                  public @Nullable SqlNode visit(SqlCall call) {
+                    if (call.isA(SqlKind.QUERY) || call.getKind() == SqlKind.OVER) {
+                      return call;
+                    }
+                    if (AggregateCallRewriter.isAggregate(call, dialect)
+                        && call.operandCount() == 1
+                        && hasAggregate(call.operand(0), dialect)) {
+                      SqlNode value = call.operand(0);
+                      SqlIdentifier name =
+                          new SqlIdentifier(
+                              "per_group" + (inner.isEmpty() ? "" : "_" + (inner.size() + 1)),
+                              value.getParserPosition());
+                      inner.add(
+                          SqlStdOperatorTable.AS.createCall(
+                              value.getParserPosition(), value, name));
+                      return call.getOperator()
+                          .createCall(call.getFunctionQuantifier(), call.getParserPosition(), name);
+                    }
+                    return super.visit(call);
+                  }
+                });
+    if (!inner.isEmpty()) {
+      select.setFrom(
+          new SqlSelect(
+              at,
+              null,
+              inner,
+              select.getFrom(),
+              select.getWhere(),
+              select.getGroup(),
+              select.getHaving(),
+              null,
+              null,
+              null,
+              null,
+              null,
+              null));
+      select.setSelectList((SqlNodeList) requireNonNull(outer));
+      select.setWhere(null);
+      select.setGroupBy(null);
+      select.setHaving(null);
     }
   }
 

@@ -41,17 +41,14 @@ final class MacroResolver {
     this.features = features;
   }
 
-  /** Returns the expression that a deferred macro stands for, or any other node as it is. */
+  /** Returns the body of a deferred macro, which may be another, or any other node as it is. */
   SqlNode expanded(SqlNode node, SqlValidatorScope scope) {
     if (!(node instanceof SqlCall call && call.getOperator() instanceof DeferredMacro macro)) {
       return node;
     }
     Expansion known = expansions.get(call);
     if (known == null || !known.operands().equals(call.getOperandList())) {
-      known =
-          new Expansion(
-              List.copyOf(call.getOperandList()),
-              expanded(macro.expand(call, typed(scope)), scope));
+      known = new Expansion(List.copyOf(call.getOperandList()), macro.expand(call, typed(scope)));
       expansions.put(call, known);
     }
     return known.expression();
@@ -96,9 +93,7 @@ final class MacroResolver {
   }
 
   private SqlNode convert(SqlNode value, SqlNode other, SqlValidatorScope scope) {
-    return expanded(
-        macros.expand(COMPARED, List.of(value, other), value.getParserPosition(), typed(scope)),
-        scope);
+    return macros.expand(COMPARED, List.of(value, other), value.getParserPosition(), typed(scope));
   }
 
   private TypedScope typed(SqlValidatorScope scope) {
@@ -110,7 +105,9 @@ final class MacroResolver {
 
       @Override
       public SqlNode expanded(SqlNode node) {
-        return MacroResolver.this.expanded(node, scope);
+        return DeferredMacro.isCalledBy(node)
+            ? expanded(MacroResolver.this.expanded(node, scope))
+            : node;
       }
 
       @Override

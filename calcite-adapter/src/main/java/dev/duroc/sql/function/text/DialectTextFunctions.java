@@ -11,6 +11,7 @@ import dev.duroc.sql.function.base.FunctionFamily;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.text.WordUtils;
 
 /** The string functions that only the macros of other dialects call. */
 public final class DialectTextFunctions {
@@ -41,6 +42,7 @@ public final class DialectTextFunctions {
     family
         .overloads("$REPLACE_IGNORING_CASE")
         .implementedBy("replaceIgnoringCase", List.of(TEXT, TEXT, TEXT), TEXT);
+    family.overloads("$CAPITALIZE_WORDS").unary("capitalizeWords", TEXT);
     return family;
   }
 
@@ -122,5 +124,10 @@ public final class DialectTextFunctions {
         : Pattern.compile(part, Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
             .matcher(text)
             .replaceAll(Matcher.quoteReplacement(replacement));
+  }
+
+  /** Hive's INITCAP, to which only white space separates words. */
+  public static String capitalizeWords(String text) {
+    return WordUtils.capitalizeFully(text);
   }
 }
