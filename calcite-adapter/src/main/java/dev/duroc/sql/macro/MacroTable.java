@@ -40,9 +40,14 @@ public final class MacroTable {
     return TABLES.computeIfAbsent(dialect, MacroTable::new);
   }
 
-  /** The names of the functions that a query may call, in order. */
+  /** The names of the functions, in order, but for those that stand for syntax or only refuse. */
   public List<String> functions() {
-    return macros.keySet().stream().filter(name -> name.matches("[A-Z]\\w*")).sorted().toList();
+    return macros.keySet().stream()
+        .filter(
+            name ->
+                name.matches("[A-Z]\\w*") && !name.matches(".*_SEPARATOR|BTRIM|STRPOS|ROWID|USER"))
+        .sorted()
+        .toList();
   }
 
   /** Every macro, with the overloads of a name in their order of preference. */
