@@ -7,6 +7,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.ClauseSpans;
 import java.util.ArrayList;
@@ -14,8 +15,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A planned query, ready to run or translate.
@@ -28,6 +31,7 @@ import org.apache.calcite.rel.type.RelDataType;
  * @param tables the table that each scan of the plan reads
  * @param clauses the SELECT that each node of the plan came from
  * @param references for each node that represents a FROM item, how the query refers to it
+ * @param replanner plans the same text again without a feature; null if the plan is not of a text
  */
 public record PlannedQuery(
     Span text,
@@ -36,7 +40,32 @@ public record PlannedQuery(
     List<RelDataType> parameterTypes,
     Map<FileScan, Table> tables,
     Map<RelNode, ClauseSpans> clauses,
-    Map<RelNode, RelationReference> references) {
+    Map<RelNode, RelationReference> references,
+    @Nullable Function<Feature, PlannedQuery> replanner) {
+
+  public PlannedQuery(
+      Span text,
+      RelNode plan,
+      List<String> columnNames,
+      List<RelDataType> parameterTypes,
+      Map<FileScan, Table> tables,
+      Map<RelNode, ClauseSpans> clauses,
+      Map<RelNode, RelationReference> references) {
+    this(text, plan, columnNames, parameterTypes, tables, clauses, references, null);
+  }
+
+  /**
+   * This query as {@link SqlPlanner#without} plans it, over the tables as they are now. It is this
+   * query itself if its dialect lacks the feature.
+   */
+  public PlannedQuery without(Feature feature) {
+    return replanner == null || !text.dialect().has(feature) ? this : replanner.apply(feature);
+  }
+
+  PlannedQuery withReplanner(Function<Feature, PlannedQuery> other) {
+    return new PlannedQuery(
+        text, plan, columnNames, parameterTypes, tables, clauses, references, other);
+  }
 
   /** Wraps a plan that did not come from a SELECT as a query for all of its rows. */
   static PlannedQuery of(Span text, RelNode plan, Map<FileScan, Table> tables) {

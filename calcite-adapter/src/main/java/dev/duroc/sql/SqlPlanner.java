@@ -81,8 +81,8 @@ public final class SqlPlanner {
   }
 
   /**
-   * Returns a planner that also disregards one of the last three {@link Feature}s, which matter
-   * only for some data.
+   * Returns a planner that also disregards one of the last four {@link Feature}s, which matter only
+   * for some data.
    */
   public SqlPlanner without(Feature feature) {
     return new SqlPlanner(
@@ -222,7 +222,7 @@ public final class SqlPlanner {
   public PlannedQuery prepare(ParsedSql query) {
     TableNameResolver.requireKnownSchemas(query.tables());
     try {
-      return plan(query);
+      return plan(query).withReplanner(feature -> without(feature).prepare(query));
     } catch (DurocException e) {
       throw DialectHints.explain(e, query.span(), text -> plan(SqlParser.query(text)));
     }

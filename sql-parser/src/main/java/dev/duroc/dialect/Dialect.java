@@ -9,6 +9,7 @@ import static dev.duroc.dialect.Feature.BRACKETED_NAMES;
 import static dev.duroc.dialect.Feature.CHOSEN_QUOTES;
 import static dev.duroc.dialect.Feature.COLLATIONS;
 import static dev.duroc.dialect.Feature.COMMA_BINDS_AS_JOIN;
+import static dev.duroc.dialect.Feature.DECLARED_SCALES;
 import static dev.duroc.dialect.Feature.DOUBLE_QUOTED_STRINGS;
 import static dev.duroc.dialect.Feature.EMPTY_FIELD_IS_NULL;
 import static dev.duroc.dialect.Feature.EMPTY_STRING_IS_NULL;
@@ -50,6 +51,7 @@ public enum Dialect {
               STRING_ALIASES)
           .has(OPTIONAL_JOIN_CONDITIONS, NULLS_SORT_LOW, HAVING_FILTERS_RESULT, BARE_COLUMNS)
           .has(MIXED_TYPES_ARE_TEXT, WIDE_INTEGERS, COLLATIONS)
+          .has(DECLARED_SCALES)
           .collates(Collation.GENERAL_CI)
           .operators("||→OR &&→AND DIV→/ MOD→% XOR→XOR STRAIGHT_JOIN→JOIN")
           .keywords("CONVERT→CONVERT BINARY→PREFIX !→PREFIX ~→PREFIX DISTINCTROW→DISTINCT")
@@ -124,7 +126,7 @@ public enum Dialect {
       new Definition("SQL Server")
           .has(
               BRACKETED_NAMES, HASH_IN_NAMES, OPTIONAL_SEMICOLONS, STRING_ALIASES, ASSIGNED_ALIASES)
-          .has(IMPLICIT_RECURSION, NULLS_SORT_LOW, COLLATIONS)
+          .has(IMPLICIT_RECURSION, NULLS_SORT_LOW, COLLATIONS, DECLARED_SCALES)
           .collates(Collation.CI_AS)
           .operators("&→+ |→+ ^→+ !<→>= !>→<=")
           .keywords("TOP→TOP APPLY→APPLY CONVERT→CONVERT_TO TRY_CONVERT→CONVERT_TO ~→PREFIX")
@@ -149,7 +151,7 @@ public enum Dialect {
   HIVE(
       new Definition("Hive")
           .has(BACKSLASH_ESCAPES, DOUBLE_QUOTED_STRINGS, FLAT_COMMENTS, OPTIONAL_JOIN_CONDITIONS)
-          .has(NO_DOUBLED_QUOTES, COMMA_BINDS_AS_JOIN, MIXED_TYPES_ARE_TEXT)
+          .has(NO_DOUBLED_QUOTES, COMMA_BINDS_AS_JOIN, MIXED_TYPES_ARE_TEXT, DECLARED_SCALES)
           .operators("==→= DIV→/ &&→AND")
           .keywords(
               "SEMI→SEMI ANTI→SEMI SORT→SORT CLUSTER→SORT DISTRIBUTE→DISTRIBUTE INTERSECT→UNION !→NOT ~→PREFIX")

@@ -67,6 +67,8 @@ public enum Feature {
 
   /** Arithmetic on integers has 64 bits. */
   WIDE_INTEGERS,
+  /** A quotient or an average of exact numbers has a fixed number of decimal places. */
+  DECLARED_SCALES,
   /** Text is compared by {@link Dialect#collation}, or by the one that COLLATE names. */
   COLLATIONS,
   /** An empty string in a table is NULL. */

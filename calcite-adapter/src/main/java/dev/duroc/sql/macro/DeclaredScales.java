@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sql.function.FunctionRegistry;
 import java.math.BigDecimal;
 import java.util.List;
@@ -38,7 +39,7 @@ final class DeclaredScales {
   static SqlNode roundAsMySql(SqlCall call, TypedScope scope) {
     SqlNode value = call.operand(0);
     double scale = scaleOf(value, scope);
-    return Double.isNaN(scale)
+    return Double.isNaN(scale) || !scope.has(Feature.DECLARED_SCALES)
         ? value
         : withPlaces("ROUND", value, Math.min((int) scale, MYSQL_MAX_SCALE));
   }
@@ -52,7 +53,9 @@ final class DeclaredScales {
         FunctionRegistry.named("/").createCall(call.getParserPosition(), call.getOperandList());
     RelDataType dividend = scope.typeOf(call.operand(0));
     RelDataType divisor = scope.typeOf(call.operand(1));
-    if (DurocTypeSystem.isUnconstrained(dividend) || DurocTypeSystem.isUnconstrained(divisor)) {
+    if (!scope.has(Feature.DECLARED_SCALES)
+        || DurocTypeSystem.isUnconstrained(dividend)
+        || DurocTypeSystem.isUnconstrained(divisor)) {
       return quotient;
     }
     int digits =

@@ -18,6 +18,7 @@ import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.expression.ScriptAnnotations;
 import dev.duroc.translate.pig.expression.VarianceTranslator;
 import dev.duroc.translate.pig.plan.NodeComment;
+import dev.duroc.translate.pig.plan.OrderedAggregateRewriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -66,6 +67,7 @@ final class AggregateTranslator {
   private final SortedMap<Integer, Result> results = new TreeMap<>();
   private final Map<Integer, PigExpression> conditions = new HashMap<>();
   private final Map<Integer, List<Integer>> varianceParts = new TreeMap<>();
+  private final Map<Integer, FirstRowAggregate> firstRows = new TreeMap<>();
   private PigRelation input;
 
   /**
@@ -92,6 +94,10 @@ final class AggregateTranslator {
    */
   void add(
       int position, AggregateCall call, @Nullable PigExpression filter, Optional<String> alias) {
+    if (OrderedAggregateRewriter.takesFirstRow(call)) {
+      addFirstRow(position, call, alias);
+      return;
+    }
     SqlKind kind = call.getAggregation().getKind();
     String function = call.getAggregation().getName();
     boolean isVariance = VarianceTranslator.KINDS.contains(kind);
@@ -156,6 +162,18 @@ final class AggregateTranslator {
             ofBooleans));
   }
 
+  private void addFirstRow(int position, AggregateCall call, Optional<String> alias) {
+    PigRelation.Column value = input.column(call.getArgList().get(0));
+    PigRelation.Column key = input.column(call.getArgList().get(1));
+    firstRows.put(
+        position,
+        new FirstRowAggregate(
+            alias.orElse(value.name()),
+            addIfAbsent(value, arguments),
+            key.expression().constant() != null ? null : addIfAbsent(key, arguments),
+            call.getAggregation().getName().equals("MAX_BY")));
+  }
+
   /** Returns the relation to group, in which every kept column and every argument is a field. */
   PigRelation arguments() {
     PigRelation rows = input.with(arguments);
@@ -196,6 +214,8 @@ final class AggregateTranslator {
   SortedMap<Integer, PigRelation.Column> results(
       PigRelation rows, NestedBlock block, ScriptAnnotations annotations) {
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
+    firstRows.forEach(
+        (position, call) -> columns.put(position, call.result(rows, block, annotations)));
     results.forEach(
         (position, result) -> {
           if (result.calls().size() == 1) {

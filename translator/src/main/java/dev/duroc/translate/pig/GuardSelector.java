@@ -2,6 +2,7 @@ package dev.duroc.translate.pig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.PlanWalker;
 import dev.duroc.algebra.RexTrees;
@@ -45,6 +46,10 @@ final class GuardSelector {
   }
 
   private static final byte[] ONE_LINE = "line\n".getBytes(UTF_8);
+
+  /** The guards that shape a whole plan, and so are not among those that are asked for. */
+  private static final ImmutableList<Guard> UNRECORDED =
+      ImmutableList.of(Guard.LETTER_CASE, Guard.WIDE_INTEGERS, Guard.SCALES, Guard.DECIMALS);
 
   private final GivenData data;
   private final TrialRunner runner;
@@ -136,7 +141,7 @@ final class GuardSelector {
       Guards current = Guards.keeping(kept);
       String unused = script.apply(current);
       Optional<Guard> next =
-          Stream.concat(Stream.of(Guard.DECIMALS), current.written().stream())
+          Stream.concat(UNRECORDED.stream(), current.written().stream())
               .filter(guard -> !tried.contains(guard) && !always.test(guard))
               .findFirst();
       if (next.isEmpty()) {

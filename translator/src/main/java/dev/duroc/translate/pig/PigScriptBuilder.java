@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Name;
@@ -80,6 +81,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
   private final Map<Section, PigRelation> written = new HashMap<>();
   private final Assumptions assumptions = new Assumptions();
   private Guards guards = Guards.keeping(guard -> true);
+  private Dialect dialect = Dialect.POSTGRESQL;
   private boolean guarded;
 
   PigScriptBuilder(SqlTimeZone zone, Style style, GivenData data) {
@@ -134,11 +136,18 @@ final class PigScriptBuilder implements ScriptAnnotations {
     return guards;
   }
 
+  @Override
+  public Dialect dialect() {
+    return dialect;
+  }
+
   /**
    * Starts a section. The comments before the script's first query go at the top of the script,
    * unless the section has a label.
    */
-  void beginSection(@Nullable String label, UserComments comments, Guards sectionGuards) {
+  void beginSection(@Nullable String label, Span query, Guards sectionGuards) {
+    UserComments comments = new UserComments(query);
+    dialect = query.dialect();
     guards = sectionGuards;
     userComments = comments;
     assigned.clear();
@@ -343,6 +352,11 @@ final class PigScriptBuilder implements ScriptAnnotations {
       @Override
       public Guards guards() {
         return guards;
+      }
+
+      @Override
+      public Dialect dialect() {
+        return dialect;
       }
 
       @Override

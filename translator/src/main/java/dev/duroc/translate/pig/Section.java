@@ -1,23 +1,38 @@
 package dev.duroc.translate.pig;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import dev.duroc.algebra.PlanRewriter;
 import dev.duroc.algebra.PlanWalker;
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.expression.Guards;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** One query of a script. Compared by identity. */
 final class Section {
+  /** The guards that are part of a plan, each with the feature of a dialect that puts it there. */
+  private static final ImmutableMap<Guard, Feature> IN_PLAN =
+      ImmutableMap.of(
+          Guard.LETTER_CASE,
+          Feature.COLLATIONS,
+          Guard.WIDE_INTEGERS,
+          Feature.WIDE_INTEGERS,
+          Guard.SCALES,
+          Feature.DECLARED_SCALES);
+
   private final PlannedQuery query;
+  private final Map<Set<Feature>, PlannedQuery> variants = new HashMap<>();
   private final String name;
   private final @Nullable List<String> columns;
   private final Supplier<RelNode> runnablePlan = Suppliers.memoize(this::withViewsExpanded);
@@ -58,8 +73,9 @@ final class Section {
     for (AliasScan scan : Iterables.filter(PlanWalker.nodes(query.plan()), AliasScan.class)) {
       views.put(scan.section(), scan.section().rowsFor(guards, script));
     }
-    script.beginSection(label, new UserComments(query.text()), guards);
-    PigRelation rows = new QueryTranslator(query, isReadAgain(), views, script).run(name, columns);
+    script.beginSection(label, query.text(), guards);
+    PigRelation rows =
+        new QueryTranslator(variant(guards), isReadAgain(), views, script).run(name, columns);
     script.written().put(this, rows);
     return rows;
   }
@@ -74,6 +90,23 @@ final class Section {
     return rows != null
         ? rows
         : write(name + ", for a query that needs exact decimals", script, selection.guards().get());
+  }
+
+  /** The query, planned without the guards that are not needed. */
+  private PlannedQuery variant(Guards guards) {
+    PlannedQuery variant = query;
+    Set<Feature> omitted = EnumSet.noneOf(Feature.class);
+    for (Map.Entry<Guard, Feature> entry : IN_PLAN.entrySet()) {
+      if (query.text().dialect().has(entry.getValue()) && !guards.keeps(entry.getKey())) {
+        guards.assume(entry.getKey());
+        omitted.add(entry.getValue());
+        PlannedQuery fuller = variant;
+        variant =
+            variants.computeIfAbsent(
+                Set.copyOf(omitted), unused -> fuller.without(entry.getValue()));
+      }
+    }
+    return variant;
   }
 
   private RelNode withViewsExpanded() {

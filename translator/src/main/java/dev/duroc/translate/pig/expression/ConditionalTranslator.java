@@ -4,9 +4,12 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import dev.duroc.algebra.RelNodes;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Feature;
 import dev.duroc.latin.syntax.Expression;
+import dev.duroc.sql.function.cast.SqlCasts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +18,9 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /** Translates CASE and the functions that return one of their arguments. */
 final class ConditionalTranslator {
@@ -31,7 +37,8 @@ final class ConditionalTranslator {
               Lists.reverse(NumericCoercion.toCommonType(expressions.operands(call))).stream()
                   .reduce((later, first) -> coalesce(first, later))
                   .orElseThrow();
-          case "NULLIF" -> nullIf(expressions.exactly().operands(call));
+          case "NULLIF" -> nullIf(expressions.exactly().operands(call), expressions.annotations());
+          case "/" -> quotient(call, expressions);
           case "GREATEST" -> greatestOrLeast(Expression.Op.LESS, call, expressions);
           case "LEAST" -> greatestOrLeast(Expression.Op.GREATER, call, expressions);
           default -> null;
@@ -47,8 +54,29 @@ final class ConditionalTranslator {
         : PigExpression.choice(value.isNull(), fallback, value.notNull());
   }
 
-  private static PigExpression nullIf(List<PigExpression> operands) {
+  /** Translates {@code a / NULLIF(b, 0)}, which is Pig's plain division. Null for any other. */
+  private static @Nullable PigExpression quotient(RexCall call, RexTranslator expressions) {
+    if (!(SqlCasts.withoutWidening(call.getOperands().get(1)) instanceof RexCall divisor)
+        || !divisor.getOperator().getName().equals("NULLIF")
+        || !(SqlCasts.constant(divisor.getOperands().get(1)) instanceof Number excluded)
+        || excluded.doubleValue() != 0) {
+      return null;
+    }
+    PigExpression plain =
+        expressions.translate(
+            call.clone(
+                call.getType(), List.of(call.getOperands().get(0), divisor.getOperands().get(0))));
+    expressions.annotations().caveat("In Pig, a division by zero is NULL.");
+    return PigExpression.of(plain.expression(), plain.type(), true);
+  }
+
+  private static PigExpression nullIf(List<PigExpression> operands, ScriptAnnotations annotations) {
     PigExpression value = operands.get(0);
+    if ("".equals(operands.get(1).constant())
+        && annotations.dialect().has(Feature.EMPTY_STRING_IS_NULL)
+        && !annotations.guards().needs(Guard.EMPTY_RESULTS)) {
+      return value;
+    }
     boolean widens =
         value.type().equals(PigType.FLOAT) && !operands.get(1).type().equals(PigType.FLOAT);
     PigExpression same =
@@ -76,6 +104,13 @@ final class ConditionalTranslator {
   }
 
   private static PigExpression branches(RexCall call, RexTranslator expressions) {
+    if (Util.last(call.getOperands()) instanceof RexCall rest && rest.isA(SqlKind.CASE)) {
+      return branches(
+          call.clone(
+              call.getType(),
+              RelNodes.concat(Util.skipLast(call.getOperands()), rest.getOperands())),
+          expressions);
+    }
     List<RexNode> predicates = new ArrayList<>();
     List<PigExpression> translated = new ArrayList<>();
     for (int i = 0; i < call.operandCount(); i++) {

@@ -31,19 +31,19 @@ final class DialectFunctionTranslator {
   private static PigExpression collationKey(
       Collation collation, PigExpression text, ScriptAnnotations annotations) {
     if (collation == Collation.NOCASE) {
+      annotations.note("SQLite disregards case here.");
       return asciiCase("LOWER", text, annotations);
     }
+    boolean trims =
+        collation.ignoresTrailingSpaces() && annotations.guards().needs(Guard.TRAILING_SPACES);
     annotations.note(
-        collation.ignoresTrailingSpaces()
-            ? "This SQL compares text without regard to case or trailing spaces."
-            : "This SQL searches text without regard to case.");
+        annotations.dialect()
+            + " compares text without regard to case"
+            + (trims ? " or trailing spaces." : "."));
     if (collation.ignoresAccents()) {
       annotations.caveat("It also disregards accents, which Pig cannot.");
     }
-    PigExpression kept =
-        collation.ignoresTrailingSpaces()
-            ? PigExpression.call("RTRIM", PigType.CHARARRAY, text)
-            : text;
+    PigExpression kept = trims ? PigExpression.call("RTRIM", PigType.CHARARRAY, text) : text;
     return PigExpression.call(
         collation.ignoresAccents() ? "UPPER" : "LOWER", PigType.CHARARRAY, kept);
   }

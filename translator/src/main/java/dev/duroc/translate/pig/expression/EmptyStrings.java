@@ -24,7 +24,8 @@ public final class EmptyStrings {
   public static final String NOTE = "The loader reads a missing string as '', where SQL has NULL.";
 
   /** Functions of one string that return {@code ''} for {@code ''}. */
-  private static final Pattern KEEPS_EMPTY = Pattern.compile("UPPER|LOWER|[BLR]TRIM|LEFT|RIGHT");
+  private static final Pattern KEEPS_EMPTY =
+      Pattern.compile("UPPER|LOWER|[BLR]TRIM|LEFT|RIGHT|\\$COLLATION_KEY");
 
   private EmptyStrings() {}
 

@@ -13,6 +13,11 @@ public record Guard(Kind kind, String subject) {
   public static final Guard DECIMALS = new Guard(Kind.DECIMALS, "");
   static final Guard LEAP_DAYS = new Guard(Kind.LEAP_DAYS, "");
   static final Guard OFFSETS = new Guard(Kind.OFFSETS, "");
+  public static final Guard LETTER_CASE = new Guard(Kind.LETTER_CASE, "");
+  public static final Guard WIDE_INTEGERS = new Guard(Kind.WIDE_INTEGERS, "");
+  public static final Guard SCALES = new Guard(Kind.SCALES, "");
+  static final Guard TRAILING_SPACES = new Guard(Kind.TRAILING_SPACES, "");
+  static final Guard EMPTY_RESULTS = new Guard(Kind.EMPTY_RESULTS, "");
   static final Guard HALVES = new Guard(Kind.HALVES, "");
   static final Guard LINE_BREAKS = new Guard(Kind.LINE_BREAKS, "");
   static final Guard SHORT_TEXT = new Guard(Kind.SHORT_TEXT, "");
@@ -44,6 +49,16 @@ public record Guard(Kind kind, String subject) {
     LEAP_DAYS("no span of years starts on 29 February"),
     /** Removes the offset from text before it is read as a local time. */
     OFFSETS("no time in a text has a zone"),
+    /** Compares text in one case, for a dialect that disregards case. */
+    LETTER_CASE("the case of letters does not matter to any comparison"),
+    /** Trims text before it is compared, for a dialect that disregards trailing spaces. */
+    TRAILING_SPACES("no compared text ends in a space"),
+    /** Computes with longs, for a dialect whose integers have 64 bits. */
+    WIDE_INTEGERS("int is large enough for the arithmetic"),
+    /** Rounds a quotient or an average to the places that its dialect gives it. */
+    SCALES("a quotient or an average may keep all its decimal places"),
+    /** Turns a function's {@code ''} into NULL, as Oracle does. */
+    EMPTY_RESULTS("no computed text is empty"),
     /** LTRIM and RTRIM, in place of TRIM. */
     WHITESPACE("trimmed text has no tabs at its ends");
 

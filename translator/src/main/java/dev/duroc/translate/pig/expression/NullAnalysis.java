@@ -14,7 +14,8 @@ public final class NullAnalysis {
    * strict.
    */
   private static final Pattern STRICT =
-      Pattern.compile("[-+*/]|MOD|ABS|ROUND|TRUNC|FLOOR|CEIL|I?LIKE|UPPER|LOWER|LENGTH");
+      Pattern.compile(
+          "[-+*/]|MOD|ABS|ROUND|TRUNC|FLOOR|CEIL|I?LIKE|UPPER|LOWER|LENGTH|\\$COLLATION_KEY");
 
   private NullAnalysis() {}
 

@@ -9,6 +9,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
+import dev.duroc.dialect.Feature;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.sql.function.cast.SqlCasts;
@@ -265,6 +267,19 @@ final class NumericFunctionTranslator {
         call.getOperator().getName().equals("TRUNC")
             ? Rounding.TOWARD_ZERO
             : decimal || call.operandCount() == 2 ? Rounding.HALF_AWAY : Rounding.HALF_EVEN;
+    if (rounding == Rounding.TOWARD_ZERO
+        && decimal
+        && Integer.valueOf(0).equals(places.constant())) {
+      return value.cast(LONG);
+    }
+    Dialect dialect = expressions.annotations().dialect();
+    if (dialect.has(Feature.DECLARED_SCALES)
+        && places.constant() instanceof Integer count
+        && count >= 4) {
+      expressions
+          .annotations()
+          .note(dialect + " gives a quotient or an average a fixed number of places.");
+    }
     PigExpression rounded = roundTo(value, places, rounding, expressions.annotations());
     return decimal && call.getType().getScale() == 0 ? rounded.cast(LONG) : rounded;
   }

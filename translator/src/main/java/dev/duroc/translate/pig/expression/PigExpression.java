@@ -188,6 +188,9 @@ public record PigExpression(Expression expression, PigType type, List<Expression
     if (type.equals(to)) {
       return this;
     }
+    if (isCondition(expression) && to.equals(PigType.INT)) {
+      return choice(this, literal(1), literal(0));
+    }
     return isNullLiteral()
         ? nullOf(to)
         : strict(

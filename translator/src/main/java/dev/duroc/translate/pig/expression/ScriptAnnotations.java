@@ -1,5 +1,6 @@
 package dev.duroc.translate.pig.expression;
 
+import dev.duroc.dialect.Dialect;
 import dev.duroc.latin.syntax.FunctionSpec;
 
 /**
@@ -12,6 +13,9 @@ public interface ScriptAnnotations {
 
   /** Adds a note on a difference that remains in the script. Textbook style leaves it out. */
   void caveat(String difference);
+
+  /** The dialect of the query. */
+  Dialect dialect();
 
   /** The guards to write. */
   Guards guards();

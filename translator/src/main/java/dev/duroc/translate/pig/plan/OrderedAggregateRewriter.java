@@ -28,6 +28,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.Util;
 
@@ -39,7 +40,7 @@ import org.apache.calcite.util.Util;
  * PERCENTILE_DISC(f) WITHIN GROUP (ORDER BY x)   =>   MIN(x) where ROW_NUMBER() >= f * COUNT(x)
  * }</pre>
  */
-final class OrderedAggregateRewriter {
+public final class OrderedAggregateRewriter {
   private static final ImmutableMap<ListAggregate, String> EXPLANATIONS =
       ImmutableMap.of(
           ListAggregate.PERCENTILE_CONT,
@@ -72,6 +73,7 @@ final class OrderedAggregateRewriter {
       if (call.getAggregation() instanceof ReducibleAggregate named
           && named.definition() instanceof ListAggregate function
           && EXPLANATIONS.containsKey(function)
+          && !takesFirstRow(call)
           && Aggregate.isSimple(aggregate)
           && !call.isDistinct()) {
         reduced.put(i, function);
@@ -120,6 +122,16 @@ final class OrderedAggregateRewriter {
     }
     return comments.copy(
         aggregate, LogicalAggregate.create(input, List.of(), aggregate.getGroupSet(), null, calls));
+  }
+
+  /** Whether a call is a MIN_BY or a MAX_BY that a nested LIMIT can answer, with no window. */
+  public static boolean takesFirstRow(AggregateCall call) {
+    return call.getAggregation().getName().matches("M(IN|AX)_BY")
+        && !call.hasFilter()
+        && !call.isDistinct()
+        && (SqlTypeUtil.isNumeric(call.getType())
+            || SqlTypeUtil.isCharacter(call.getType())
+            || SqlTypeUtil.isDatetime(call.getType()));
   }
 
   private static boolean isDescending(AggregateCall call) {
