@@ -215,7 +215,8 @@ final class AggregateTranslator {
       PigRelation rows, NestedBlock block, ScriptAnnotations annotations) {
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
     firstRows.forEach(
-        (position, call) -> columns.put(position, call.result(rows, block, annotations)));
+        (position, call) ->
+            columns.put(position, call.result(rows, neverEmpty, block, annotations)));
     results.forEach(
         (position, result) -> {
           if (result.calls().size() == 1) {

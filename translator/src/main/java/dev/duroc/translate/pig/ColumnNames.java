@@ -36,7 +36,9 @@ final class ColumnNames {
     }
     String operator = call.getOperator().getName();
     List<RexNode> varying = call.getOperands().stream().filter(ColumnNames::varies).toList();
-    if (varying.isEmpty()) {
+    if (varying.isEmpty() && operator.equals("TRIM_SCALE")) {
+      return of(call.getOperands().get(0), input);
+    } else if (varying.isEmpty()) {
       return operator.matches("\\w+") && !call.isA(SqlKind.CAST)
           ? Nouns.words(operator) + "_value"
           : "answer";

@@ -1,8 +1,11 @@
 package dev.duroc.translate.pig;
 
 import com.google.common.collect.ImmutableList;
+import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
+import dev.duroc.latin.syntax.GenerateItem;
+import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.NestedOperator;
 import dev.duroc.latin.syntax.SortKey;
 import dev.duroc.translate.pig.expression.PigExpression;
@@ -18,8 +21,23 @@ import org.jspecify.annotations.Nullable;
  * @param key the position of the sort key, or null if any row will do
  */
 record FirstRowAggregate(String name, int value, @Nullable Integer key, boolean descending) {
-  /** Adds the nested statements that find the row, and returns its field. */
-  PigRelation.Column result(PigRelation rows, NestedBlock block, ScriptAnnotations annotations) {
+  /** Marks a MAX whose bag always has exactly one row. */
+  private static final Span OF_ONE_ROW = new Source("one row", "").whole();
+
+  /** Writes a whole item that is the MAX of one row as a FLATTEN, which reads better. */
+  static GenerateItem asItem(Expression value) {
+    return value instanceof Expression.Call call && call.span().equals(OF_ONE_ROW)
+        ? GenerateItem.of(call.arguments().get(0)).flattened()
+        : GenerateItem.of(value);
+  }
+
+  /**
+   * Adds the nested statements that find the row, and returns its field, as the MAX of that one
+   * row.
+   */
+  PigRelation.Column result(
+      PigRelation rows, boolean neverEmpty, NestedBlock block, ScriptAnnotations annotations) {
+    boolean hasRow = neverEmpty;
     Expression bag = Expression.reference(rows.alias());
     if (key == null) {
       annotations.note(
@@ -27,6 +45,7 @@ record FirstRowAggregate(String name, int value, @Nullable Integer key, boolean 
     } else {
       PigExpression order = rows.expression(key);
       if (order.guardedBy(annotations.guards()).nullable()) {
+        hasRow = false;
         bag =
             block.bag(
                 "with_" + rows.column(key).name(),
@@ -45,12 +64,17 @@ record FirstRowAggregate(String name, int value, @Nullable Integer key, boolean 
         block.bag(
             key == null ? "one_row" : "first_row",
             new NestedOperator.Limit(Span.NOWHERE, bag, Expression.literal(1)));
-    annotations.note("MAX of a bag of one row is that row's value.");
+
     PigExpression field = rows.expression(value);
     return new PigRelation.Column(
         name,
         PigExpression.of(
-            Expression.call("MAX", FieldPrefixes.project(bag, List.of(field))), field.type(), true),
+            new Expression.Call(
+                hasRow ? OF_ONE_ROW : Span.NOWHERE,
+                Name.of("MAX"),
+                ImmutableList.of(FieldPrefixes.project(bag, List.of(field)))),
+            field.type(),
+            true),
         rows.column(value).owner());
   }
 }

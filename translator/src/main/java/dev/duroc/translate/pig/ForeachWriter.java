@@ -63,7 +63,7 @@ final class ForeachWriter {
               items.add(
                   same
                       ? GenerateItem.of(expression.value())
-                      : GenerateItem.of(expression.value()).named(name));
+                      : FirstRowAggregate.asItem(expression.value()).named(name));
               fields.add(same ? rows.fullName(column) : name);
               materialized.put(
                   position,

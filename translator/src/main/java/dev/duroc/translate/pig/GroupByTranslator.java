@@ -107,7 +107,12 @@ final class GroupByTranslator {
       inputs.add(keyed(SeedFile.lines(NodeComment.NONE, script), List.of()));
     }
     String alias =
-        keys.isEmpty() ? "all_" + Nouns.plural(rows.subject()) : "by_" + NameSuggester.keys(keys);
+        keys.isEmpty()
+            ? "all_"
+                + (script.isFree("all_" + Nouns.plural(rows.subject()))
+                    ? Nouns.plural(rows.subject())
+                    : rows.alias())
+            : "by_" + NameSuggester.keys(keys);
     return script.assign(
         alias, rows.subject(), new Operator.Group(Span.NOWHERE, ImmutableList.copyOf(inputs)));
   }

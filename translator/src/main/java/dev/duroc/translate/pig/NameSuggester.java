@@ -1,5 +1,6 @@
 package dev.duroc.translate.pig;
 
+import com.google.common.collect.ImmutableSet;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.translate.pig.plan.EquiJoinCondition;
 import dev.duroc.translate.pig.plan.PlanProperties;
@@ -19,6 +20,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.Strings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Suggests names for the relations that a query leaves unnamed. They say what the rows are, in the
@@ -32,6 +34,9 @@ final class NameSuggester {
   private static final Pattern PLACEHOLDER =
       Pattern.compile(
           "(?i)(\\p{L}{0,2}|(my_?)?(sub_?(q|qry|query|select)?|te?mp|cte|tab|tbl|table|derived|inner|query|res|result|src|foo|bar|alias)(_?(table|tbl))?)_?\\d*");
+
+  private static final ImmutableSet<String> NO_TABLE =
+      ImmutableSet.of(PigRelation.ROW, "pair", "group");
 
   private NameSuggester() {}
 
@@ -65,7 +70,7 @@ final class NameSuggester {
             stem(ColumnNames.of(call.getOperands().get(0), input)),
             Nouns.singular(input.subject()) + "_");
     RexNode other = Util.last(call.getOperands());
-    Object constant = SqlCasts.constant(other);
+    Object constant = inName(SqlCasts.constant(other));
     boolean isWord = constant instanceof String text && text.matches("[A-Za-z][\\w ]{1,15}");
     boolean isDate = SqlTypeUtil.isDatetime(other.getType());
     boolean above = call.isA(EnumSet.of(SqlKind.GREATER_THAN, SqlKind.GREATER_THAN_OR_EQUAL));
@@ -82,16 +87,17 @@ final class NameSuggester {
               isWord
                   ? constant + "_" + rows
                   : constant != null && !isDate && constant.toString().matches("\\w[\\w-]{0,7}")
-                      ? shortest(rows + "_with_" + column + "_" + constant, column + "_" + constant)
+                      ? rows.startsWith(column)
+                          ? column + "_" + constant
+                          : shortest(
+                              rows + "_with_" + column + "_" + constant, column + "_" + constant)
                       : limit.map(name -> rows + "_with_" + name).orElse(null);
           case GREATER_THAN, GREATER_THAN_OR_EQUAL, LESS_THAN, LESS_THAN_OR_EQUAL -> {
             if (limit.isPresent()) {
               yield (above ? "above_" : "below_") + limit.get();
             } else if (isDate) {
               yield (above ? "later_" : "earlier_") + rows;
-            } else if (constant instanceof Number number
-                && number.doubleValue() == number.intValue()
-                && number.intValue() >= 0) {
+            } else if (constant instanceof Integer number && number >= 0) {
               String range =
                   column
                       + switch (call.getKind()) {
@@ -100,13 +106,25 @@ final class NameSuggester {
                         case LESS_THAN -> "_under_";
                         default -> "_at_most_";
                       }
-                      + number.intValue();
+                      + number;
               yield shortest(rows + "_with_" + range, range);
             }
             yield null;
           }
           default -> null;
         });
+  }
+
+  /**
+   * A constant as a name can have it: a whole number as an int, and a long text by its first word.
+   */
+  private static @Nullable Object inName(@Nullable Object constant) {
+    if (constant instanceof Number number && number.doubleValue() == number.intValue()) {
+      return number.intValue();
+    }
+    return constant instanceof String text && !text.matches("[\\w ]{0,16}")
+        ? text.replaceFirst("(?s)^([A-Za-z]{4,16}) .*", "$1")
+        : constant;
   }
 
   /** A name for the pending FOREACH of a relation, such as {@code orders_with_total}. */
@@ -189,7 +207,7 @@ final class NameSuggester {
   /** A variant of a name that is free, or else the name itself, which then gets a number. */
   static String free(String name, String subject, Predicate<String> isFree) {
     List<String> names = new ArrayList<>(List.of(name));
-    if (!subject.equals(PigRelation.ROW) && !name.contains(Nouns.singular(subject))) {
+    if (!NO_TABLE.contains(subject) && !name.contains(Nouns.singular(subject))) {
       names.add(
           name.matches("(un)?matched|sorted|numbered")
               ? name + "_" + Nouns.plural(subject)
@@ -234,7 +252,7 @@ final class NameSuggester {
 
   /** Whether the rows are those of one table or named query. */
   static boolean isTable(PigRelation rows) {
-    return !List.of(PigRelation.ROW, "pair", "group").contains(rows.subject());
+    return !NO_TABLE.contains(rows.subject());
   }
 
   private static String stem(String column) {

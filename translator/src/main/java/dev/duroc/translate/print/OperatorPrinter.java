@@ -31,8 +31,12 @@ final class OperatorPrinter {
     } else if (input instanceof Operator.Foreach foreach && foreach.steps().isEmpty()) {
       return generate("FOREACH " + name(foreach.input()) + " GENERATE", foreach.items());
     } else if (input instanceof Operator.Filter filter) {
-      return ExpressionPrinter.print(filter.condition())
-          .prepend("FILTER " + name(filter.input()) + " BY ");
+      PrettyDoc condition = ExpressionPrinter.print(filter.condition());
+      String opening = "FILTER " + name(filter.input()) + " BY";
+      boolean hasParts =
+          filter.condition() instanceof Expression.Binary top
+              && (top.op() == Expression.Op.AND || top.op() == Expression.Op.OR);
+      return hasParts ? condition.prepend(opening + " ") : fill(List.of(text(opening), condition));
     } else if (input instanceof Operator.Group group) {
       return keyed(group.inputs().size() == 1 ? "GROUP " : "COGROUP ", group.inputs(), "");
     } else if (input instanceof Operator.Join join) {

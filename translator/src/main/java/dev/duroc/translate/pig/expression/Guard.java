@@ -38,11 +38,11 @@ public record Guard(Kind kind, String subject) {
     /** Bigdecimals, in place of doubles and integers. */
     DECIMALS("double is precise enough for the decimals"),
     /** ROUND_TO's rounding mode. */
-    HALVES("the way in which a half is rounded does not matter"),
+    HALVES("a half may round either way"),
     /** {@code (?s)} in a regular expression. */
     LINE_BREAKS("no text has a line break"),
-    /** The test of a string's length before SUBSTRING. */
-    SHORT_TEXT("no SUBSTRING starts past the end of its text"),
+    /** The tests of a SUBSTRING's bounds. */
+    SHORT_TEXT("every SUBSTRING is within its text"),
     /** Cuts text to the length that a CAST or LPAD asks for. */
     LONG_TEXT("no text is too long for its CAST or LPAD"),
     /** Counts whole years from the digits of two dates, in place of YearsBetween. */
@@ -50,7 +50,7 @@ public record Guard(Kind kind, String subject) {
     /** Removes the offset from text before it is read as a local time. */
     OFFSETS("no time in a text has a zone"),
     /** Compares text in one case, for a dialect that disregards case. */
-    LETTER_CASE("the case of letters does not matter to any comparison"),
+    LETTER_CASE("letter case does not matter"),
     /** Trims text before it is compared, for a dialect that disregards trailing spaces. */
     TRAILING_SPACES("no compared text ends in a space"),
     /** Computes with longs, for a dialect whose integers have 64 bits. */

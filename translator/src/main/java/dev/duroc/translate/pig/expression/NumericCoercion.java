@@ -86,6 +86,11 @@ final class NumericCoercion {
           ? PigExpression.literal(plain)
           : expression;
     }
+    if (expression.constant() instanceof Double whole
+        && type.equals(PigType.DOUBLE)
+        && whole == whole.intValue()) {
+      return LiteralTranslator.integer(whole.intValue());
+    }
     return isInteger(expression) ? expression : coerce(type, expression);
   }
 

@@ -268,7 +268,7 @@ final class NumericFunctionTranslator {
             ? Rounding.TOWARD_ZERO
             : decimal || call.operandCount() == 2 ? Rounding.HALF_AWAY : Rounding.HALF_EVEN;
     if (rounding == Rounding.TOWARD_ZERO
-        && decimal
+        && (decimal || !expressions.annotations().guards().keeps(Guard.DECIMALS))
         && Integer.valueOf(0).equals(places.constant())) {
       return value.cast(LONG);
     }
@@ -293,7 +293,7 @@ final class NumericFunctionTranslator {
     PigExpression rounded = PigExpression.call(name, DOUBLE, NumericCoercion.coerce(DOUBLE, value));
     if (SqlTypeUtil.isDecimal(call.getType())) {
       return rounded.cast(LONG);
-    } else if (name.equals("FLOOR")) {
+    } else if (name.equals("FLOOR") || !expressions.annotations().guards().keeps(Guard.DECIMALS)) {
       return rounded;
     }
     expressions.annotations().note("Adding 0.0 turns the -0.0 that CEIL can give into 0.0.");

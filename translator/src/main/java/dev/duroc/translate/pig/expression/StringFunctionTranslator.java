@@ -53,7 +53,10 @@ final class StringFunctionTranslator {
                   : substring(expressions.operands(call), expressions.annotations());
           case "LEFT", "RIGHT" ->
               leftOrRight(
-                  name.equals("LEFT"), expressions.operand(call, 0), expressions.operand(call, 1));
+                  name.equals("LEFT"),
+                  expressions.operand(call, 0),
+                  expressions.operand(call, 1),
+                  expressions.annotations().guards());
           case "REVERSE" -> {
             expressions
                 .annotations()
@@ -125,6 +128,11 @@ final class StringFunctionTranslator {
     PigExpression text = arguments.get(0);
     PigExpression start = NumericCoercion.plus(arguments.get(1), -1);
     PigExpression end = arguments.size() == 2 ? size(text) : sum(start, arguments.get(2));
+    if (!annotations.guards().keeps(Guard.SHORT_TEXT)) {
+      annotations.guards().assume(Guard.SHORT_TEXT);
+      return slice(
+          text, start, arguments.size() == 2 ? end : sum(start, unclamped(arguments.get(2))));
+    }
     boolean followsMatch = followsMatchIn(text, start);
     boolean startNotNegative =
         followsMatch || (start.constant() instanceof Number first && first.longValue() >= 0);
@@ -145,6 +153,19 @@ final class StringFunctionTranslator {
     return PigExpression.strict(guarded.expression(), CHARARRAY, piece);
   }
 
+  /** The {@code n} of {@code (n < 0 ? 0 : n)}, with which some dialects guard a length. */
+  private static PigExpression unclamped(PigExpression length) {
+    return length.expression() instanceof Expression.Bincond choice
+            && choice.then() instanceof Expression.Literal least
+            && least.value() instanceof Number zero
+            && zero.longValue() == 0
+            && choice
+                .condition()
+                .equals(Expression.binary(choice.otherwise(), Expression.Op.LESS, ZERO.value()))
+        ? new PigExpression(choice.otherwise(), length.type(), length.nullWhen())
+        : length;
+  }
+
   /** Whether a position is {@code INDEXOF(text, 'x') + 1}, which is always within the string. */
   private static boolean followsMatchIn(PigExpression text, PigExpression position) {
     return NumericCoercion.plus(position, -1).expression() instanceof Expression.Call search
@@ -155,7 +176,15 @@ final class StringFunctionTranslator {
   }
 
   /** Translates LEFT or RIGHT. A negative count drops that many characters from the other end. */
-  private static PigExpression leftOrRight(boolean left, PigExpression text, PigExpression count) {
+  private static PigExpression leftOrRight(
+      boolean left, PigExpression text, PigExpression count, Guards guards) {
+    boolean backwards = count.constant() instanceof Number given && given.longValue() < 0;
+    if (!backwards && !guards.keeps(Guard.SHORT_TEXT)) {
+      guards.assume(Guard.SHORT_TEXT);
+      return left
+          ? slice(text, ZERO, unclamped(count))
+          : slice(text, minus(size(text), unclamped(count)), size(text));
+    }
     PigExpression negative =
         count.constant() instanceof Number known
             ? PigExpression.literal(known.longValue() < 0)

@@ -39,6 +39,16 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
 
   @Override
   RelNode rewrite(RelNode original) {
+    if (original instanceof Union union
+        && !union.all
+        && union.getInputs().stream().anyMatch(Union.class::isInstance)) {
+      // One DISTINCT serves a whole chain of unions.
+      List<RelNode> sides =
+          union.getInputs().stream()
+              .flatMap(side -> side instanceof Union ? side.getInputs().stream() : Stream.of(side))
+              .toList();
+      return apply(comments.copy(union, LogicalUnion.create(sides, false)));
+    }
     RelNode node = withInputs(original);
     if (node instanceof Project project && project.containsOver()) {
       return WindowPlanner.reduce(project, comments, properties);
