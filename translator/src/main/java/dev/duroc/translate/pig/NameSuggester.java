@@ -156,11 +156,13 @@ final class NameSuggester {
   static String selected(PigRelation rows) {
     String subject = isTable(rows) ? Nouns.singular(rows.subject()) : "selected";
     List<String> columns = plurals(rows);
-    if (columns.size() == 1) {
+    if (columns.size() == 1 && columns.get(0).endsWith("_rows")) {
+      return subject + "_values";
+    } else if (columns.size() == 1) {
       boolean alone = !isTable(rows) || columns.get(0).startsWith(subject);
       return shortest(alone ? columns.get(0) : subject + "_" + columns.get(0), columns.get(0));
     }
-    return columns.size() == 2
+    return columns.size() == 2 && columns.stream().noneMatch(column -> column.endsWith("_rows"))
         ? shortest(String.join("_and_", columns), subject + "_columns")
         : subject + "_columns";
   }
@@ -213,7 +215,7 @@ final class NameSuggester {
               ? name + "_" + Nouns.plural(subject)
               : subject + "_" + name);
     } else if (!name.matches("(by|per|with|all|sorted|result|other|file)_.*|result")) {
-      names.add("other_" + name);
+      Stream.of("other_", "third_", "fourth_").forEach(prefix -> names.add(prefix + name));
     }
     return names.stream().filter(isFree).findFirst().orElse(name);
   }

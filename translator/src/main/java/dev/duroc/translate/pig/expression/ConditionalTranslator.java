@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.algebra.RexTrees;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Feature;
@@ -56,7 +57,7 @@ final class ConditionalTranslator {
 
   /** Translates {@code a / NULLIF(b, 0)}, which is Pig's plain division. Null for any other. */
   private static @Nullable PigExpression quotient(RexCall call, RexTranslator expressions) {
-    if (!(SqlCasts.withoutWidening(call.getOperands().get(1)) instanceof RexCall divisor)
+    if (!(RexUtil.removeCast(call.getOperands().get(1)) instanceof RexCall divisor)
         || !divisor.getOperator().getName().equals("NULLIF")
         || !(SqlCasts.constant(divisor.getOperands().get(1)) instanceof Number excluded)
         || excluded.doubleValue() != 0) {
@@ -65,7 +66,12 @@ final class ConditionalTranslator {
     PigExpression plain =
         expressions.translate(
             call.clone(
-                call.getType(), List.of(call.getOperands().get(0), divisor.getOperands().get(0))));
+                call.getType(),
+                List.of(
+                    call.getOperands().get(0),
+                    RexTrees.replace(
+                        call.getOperands().get(1),
+                        part -> part.equals(divisor) ? divisor.getOperands().get(0) : null))));
     expressions.annotations().caveat("In Pig, a division by zero is NULL.");
     return PigExpression.of(plain.expression(), plain.type(), true);
   }
