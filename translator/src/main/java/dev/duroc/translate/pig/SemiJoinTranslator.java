@@ -83,7 +83,11 @@ final class SemiJoinTranslator {
       script.share(left.alias());
       scalars.putAll(JoinTranslator.scalarColumns(scalarJoin, scalar, left, translator));
     }
-    JoinInputs inputs = JoinInputs.of(join, translator.usage(filter).used(), translator);
+    // Pig's optimiser moves a test of `group` to the field under a key's expression, so a key that
+    // is
+    // tested must be a field.
+    JoinInputs inputs =
+        JoinInputs.of(join, translator.usage(filter).used().union(read), translator);
     String groups = cogroup(join, inputs, script);
     PigExpression key =
         PigExpression.of(Expression.reference("group"), inputs.leftKeys().get(0).type(), true);
