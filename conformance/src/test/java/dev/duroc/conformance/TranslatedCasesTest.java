@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
@@ -82,6 +83,22 @@ class TranslatedCasesTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> functionsAndArrays() throws IOException {
+    Path data = Path.of("src/test/sql/translated").toAbsolutePath();
+    List<String> lines = Files.readAllLines(data.resolve("functions.sql"));
+    List<Exercise> exercises = new ArrayList<>();
+    for (String sql : Util.skip(lines)) {
+      exercises.add(
+          new Exercise(
+              "functions/" + (exercises.size() + 2),
+              sql,
+              data,
+              rows -> assertSameRows(sql, /* ordered= */ false, data, rows)));
+    }
+    return tests(exercises);
+  }
+
+  @TestFactory
   Stream<DynamicTest> randomQueries() throws IOException {
     int first = Integer.getInteger("seed", 1);
     IntStream fresh = IntStream.range(first, first + Integer.getInteger("queries", 60));
@@ -91,21 +108,24 @@ class TranslatedCasesTest {
       Path data = query.writeTables(Files.createDirectory(scratch.resolve("tables" + seed)));
       exercises.add(
           new Exercise(
-              "random/" + seed, query.sql(), data, rows -> assertSameRows(query, data, rows)));
+              "random/" + seed,
+              query.sql(),
+              data,
+              rows -> assertSameRows(query.sql(), query.ordered(), data, rows)));
     }
     return tests(exercises);
   }
 
-  private static void assertSameRows(RandomQuery query, Path data, Outcome rows) {
-    Outcome expected = Outcome.of(data, "run", "--format", "tsv", "--no-header", "-e", query.sql());
+  private static void assertSameRows(String sql, boolean ordered, Path data, Outcome rows) {
+    Outcome expected = Outcome.of(data, "run", "--format", "tsv", "--no-header", "-e", sql);
     assertThat(expected.status()).as(expected.errors()).isZero();
     assertThat(
             Differences.between(
                 Outcome.lines(expected.out()),
                 Outcome.lines(rows.out()),
-                query.ordered(),
+                ordered,
                 SqlCase::sameRow))
-        .as(query.sql())
+        .as(sql)
         .isEmpty();
   }
 
@@ -130,8 +150,8 @@ class TranslatedCasesTest {
                 Translated script =
                     Translated.of(
                         exercise.sql(), style, exercise.data(), kept.resolve(exercise.name()));
-                assertThat(script.script())
-                    .doesNotContainPattern("\\$f?\\d|EXPR\\$|(?m)^[a-z]?\\d+ = ");
+                assertThat(script.script().replaceAll("(?m)^--.*|'(\\\\.|[^'\\\\])*'", ""))
+                    .doesNotContainPattern("(?<!\\.)\\$f?\\d|EXPR\\$|(?m)^[a-z]?\\d+ = ");
                 exercise.check().accept(script.onDuroc());
                 if (onPig) {
                   forPig.put(exercise, script);

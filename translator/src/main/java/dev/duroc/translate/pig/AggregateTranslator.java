@@ -12,6 +12,7 @@ import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.NestedOperator;
 import dev.duroc.latin.syntax.SortKey;
 import dev.duroc.sql.function.aggregate.ListAggregate;
+import dev.duroc.translate.pig.expression.ArrayTranslator;
 import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.expression.RexTranslator;
@@ -101,7 +102,8 @@ final class AggregateTranslator {
     SqlKind kind = call.getAggregation().getKind();
     String function = call.getAggregation().getName();
     boolean isVariance = VarianceTranslator.KINDS.contains(kind);
-    boolean list = call.getAggregation().equals(ListAggregate.STRING_AGG.operator());
+    boolean list =
+        isArray(call) || call.getAggregation().equals(ListAggregate.STRING_AGG.operator());
     if (!(isVariance || list || BUILT_IN_KINDS.contains(kind) || kind == SqlKind.ANY_VALUE)) {
       throw RexTranslator.unsupported(function).toException();
     } else if ((call.getArgList().size() > 1 && !list) || (isVariance && call.isDistinct())) {
@@ -125,7 +127,8 @@ final class AggregateTranslator {
       return;
     }
     PigRelation.Column value = argument(call);
-    boolean ofBooleans = kind != SqlKind.COUNT && value.expression().type().equals(PigType.BOOLEAN);
+    boolean ofBooleans =
+        kind != SqlKind.COUNT && !list && value.expression().type().equals(PigType.BOOLEAN);
     PigExpression expression =
         ofBooleans
             ? value.expression().cast(PigType.INT)
@@ -318,6 +321,14 @@ final class AggregateTranslator {
                 : expression);
   }
 
+  private static boolean isArray(AggregateCall call) {
+    return !skipsNulls(call) || call.getAggregation().equals(ListAggregate.COLLECT_LIST.operator());
+  }
+
+  private static boolean skipsNulls(AggregateCall call) {
+    return !call.getAggregation().equals(ListAggregate.ARRAY_AGG.operator());
+  }
+
   private static int addIfAbsent(
       PigRelation.Column column, Map<Integer, PigRelation.Column> columns) {
     for (Map.Entry<Integer, PigRelation.Column> earlier : columns.entrySet()) {
@@ -335,7 +346,8 @@ final class AggregateTranslator {
    * values are left out of the list.
    */
   private SortKeyTranslator order(AggregateCall call, PigExpression value) {
-    if (!(input.expression(call.getArgList().get(1)).constant() instanceof String)) {
+    if (!isArray(call)
+        && !(input.expression(call.getArgList().get(1)).constant() instanceof String)) {
       throw RexTranslator.unsupported("STRING_AGG with a separator that is not a constant")
           .toException();
     }
@@ -344,7 +356,11 @@ final class AggregateTranslator {
     for (RelFieldCollation key : call.getCollation().getFieldCollations()) {
       PigRelation.Column column = input.column(key.getFieldIndex());
       int position = addArgument(column.name(), column.expression());
-      keys.put(position, column.expression().equals(value) ? column.with(value.notNull()) : column);
+      keys.put(
+          position,
+          column.expression().equals(value) && skipsNulls(call)
+              ? column.with(value.notNull())
+              : column);
       order.add(key.withFieldIndex(position));
     }
     SortKeyTranslator sortKeys = new SortKeyTranslator(order, input.with(keys), script);
@@ -366,7 +382,7 @@ final class AggregateTranslator {
             ? conditions.getOrDefault(position, PigExpression.literal(true))
             : rows.expression(result.filter());
     SortKeyTranslator order = result.order();
-    if (order != null) {
+    if (order != null && skipsNulls(result.sqlCall())) {
       filter =
           filter.and(
               rows.expression(requireNonNull(call.argument()))
@@ -414,21 +430,28 @@ final class AggregateTranslator {
           resultType(call.function(), column.expression().type()),
           nullable);
     }
+    PigExpression element =
+        skipsNulls(result.sqlCall()) ? column.expression().notNull() : column.expression();
     PigExpression list =
-        PigExpression.of(
-            Expression.call(
-                call.function(),
-                values,
-                input.expression(result.sqlCall().getArgList().get(1)).value()),
-            PigType.CHARARRAY,
-            false);
+        isArray(result.sqlCall())
+            ? PigExpression.of(values, ArrayTranslator.bagOf(element), false)
+            : PigExpression.of(
+                Expression.call(
+                    call.function(),
+                    values,
+                    input.expression(result.sqlCall().getArgList().get(1)).value()),
+                PigType.CHARARRAY,
+                false);
     if (unfiltered && neverEmpty) {
       return list;
     }
+    PigExpression empty = PigExpression.of(Expression.call("IsEmpty", bag), PigType.BOOLEAN, false);
+    if (isArray(result.sqlCall())) {
+      annotations.note("An array of no values is NULL, and not an empty bag.");
+      // A bincond takes its schema from its first result.
+      return PigExpression.choice(empty.not(), list, PigExpression.nullOf(list.type()));
+    }
     annotations.note("STRING_AGG skips NULL, and is NULL for no values. BagToString does neither.");
-    return PigExpression.choice(
-        PigExpression.of(Expression.call("IsEmpty", bag), PigType.BOOLEAN, false),
-        PigExpression.nullOf(PigType.CHARARRAY),
-        list);
+    return PigExpression.choice(empty, PigExpression.nullOf(list.type()), list);
   }
 }

@@ -3,11 +3,14 @@ package dev.duroc.translate.pig;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
+import dev.duroc.latin.syntax.Statement;
+import dev.duroc.latin.syntax.StringLiteral;
 import dev.duroc.translate.pig.expression.EmptyStrings;
 import dev.duroc.translate.pig.expression.NullAnalysis;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.plan.ColumnUsage;
 import dev.duroc.translate.pig.plan.NodeComment;
+import dev.duroc.translate.pig.plan.SingleRowAssertion;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -76,5 +79,19 @@ final class FilterTranslator {
       return input.pending().steps().isEmpty() && !read.intersects(usage.used());
     }
     return input.retain(read).columns().values().stream().allMatch(ProjectTranslator::isCheap);
+  }
+
+  static PigRelation translate(SingleRowAssertion check, QueryTranslator translator) {
+    PigScriptBuilder script = translator.script();
+    PigRelation input = translator.rows(check.getInput()).ensureFields("computed", script);
+    script.explain(
+        "A subquery that is used as a value may have only one row. If it has more, SQL stops too.");
+    script.add(
+        new Statement.Assert(
+            Span.NOWHERE,
+            Name.of(input.alias()),
+            input.rexTranslator(script).translate(check.holds()).condition(),
+            StringLiteral.of("a subquery has more than one row")));
+    return input;
   }
 }

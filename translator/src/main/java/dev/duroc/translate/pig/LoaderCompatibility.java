@@ -119,13 +119,39 @@ final class LoaderCompatibility {
     }
   }
 
+  static void requireHeaderOnOneLine(Table table, QuotedFields quoted, Span reference) {
+    if (quoted.multilineHeader()) {
+      throw RexTranslator.unsupported("a header with a line break")
+          .at(reference)
+          .because("Pig would skip only its first line")
+          .fix("put the header of `" + table.path() + "` on one line")
+          .toException();
+    }
+  }
+
+  /** Whether a text column has empty strings. Fails if it has NULLs too. */
+  static boolean hasEmptyStrings(
+      Table table, Table.Column column, QuotedFields quoted, Span reference) {
+    boolean found =
+        SqlTypeName.CHAR_TYPES.contains(column.type().name())
+            && quoted.emptyStrings().get(column.position());
+    if (found && quoted.nulls().get(column.position())) {
+      throw RexTranslator.unsupported("both \"\" and NULL in the column `" + column.name() + "`")
+          .at(reference)
+          .because("Pig's loaders read them alike")
+          .fix("in `" + table.path() + "`, write one of them throughout")
+          .toException();
+    }
+    return found;
+  }
+
   private static boolean isReadable(String field, ColumnType type) {
     String fraction = type.notation().style() == LocalizedValue.Style.EUROPEAN ? "" : ".";
     String readable =
         switch (type.name()) {
           case BOOLEAN -> "(?i)true|false";
           case DATE -> "\\d{4}-\\d\\d-\\d\\d";
-          case TIME -> type.inferred() ? "\\d\\d:\\d\\d:\\d\\d|" : "[\\d:.]*";
+          case TIME -> "\\d\\d:\\d\\d:\\d\\d(\\.\\d{0,2}[1-9])?|";
           case TIMESTAMP -> "\\d{4}-\\d\\d-\\d\\d([ T][\\d:.]+Z?)?";
           case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
               "\\d{4}-\\d\\d-\\d\\d([ T][\\d:.]+(Z|[-+]\\d\\d(:?\\d\\d)?)?)?";

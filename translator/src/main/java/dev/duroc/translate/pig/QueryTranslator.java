@@ -5,18 +5,19 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import com.google.common.graph.Traverser;
 import dev.duroc.algebra.FileScan;
+import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.PlanWalker;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.RexTrees;
+import dev.duroc.builtin.type.PigType;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
-import dev.duroc.sqlparser.tree.ClauseSpans;
 import dev.duroc.translate.pig.expression.FieldNames;
 import dev.duroc.translate.pig.expression.Guards;
+import dev.duroc.translate.pig.expression.IntervalTranslator;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.plan.ColumnUsage;
 import dev.duroc.translate.pig.plan.NodeComment;
@@ -24,12 +25,13 @@ import dev.duroc.translate.pig.plan.NodeComments;
 import dev.duroc.translate.pig.plan.PigReadyPlan;
 import dev.duroc.translate.pig.plan.PigWindow;
 import dev.duroc.translate.pig.plan.ScalarRelation;
+import dev.duroc.translate.pig.plan.SingleRowAssertion;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -41,6 +43,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -88,25 +91,39 @@ final class QueryTranslator {
    * column names, if any.
    */
   PigRelation run(String name, @Nullable List<String> columns) {
-    if (query.plan().getRowType().getFieldList().stream()
-        .anyMatch(column -> SqlTypeUtil.isInterval(column.getType()))) {
-      throw RexTranslator.unsupported("a result that is an interval")
-          .at(
-              Optional.ofNullable(query.clauses().get(query.plan()))
-                  .flatMap(clauses -> clauses.get(ClauseSpans.Clause.SELECT))
-                  .orElse(Span.NOWHERE))
-          .fix("select its length in seconds: `EXTRACT(EPOCH FROM ...)`")
-          .toException();
-    }
     requireSingleDraws();
     PigRelation rows = rows(readyPlan.plan());
     if (columns != null) {
       SortedMap<Integer, PigRelation.Column> named = new TreeMap<>();
       rows.columns().forEach((i, column) -> named.put(i, column.named(columns.get(i))));
       rows = rows.with(named);
+    } else {
+      rows = withIntervalsAsText(rows);
     }
     rows = rows.materialize(script);
     return rows.withAlias(script.endSection(rows.alias(), name));
+  }
+
+  private PigRelation withIntervalsAsText(PigRelation rows) {
+    List<RelDataTypeField> intervals =
+        query.plan().getRowType().getFieldList().stream()
+            .filter(field -> SqlTypeUtil.isInterval(field.getType()))
+            .filter(field -> !rows.expression(field.getIndex()).type().equals(PigType.CHARARRAY))
+            .toList();
+    if (intervals.isEmpty()) {
+      return rows;
+    }
+    PigRelation lengths = rows.ensureFields("lengths", script);
+    List<String> notes = new ArrayList<>();
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(lengths.columns());
+    for (RelDataTypeField field : intervals) {
+      PigRelation.Column column = lengths.column(field.getIndex());
+      columns.put(
+          field.getIndex(),
+          column.with(
+              IntervalTranslator.toText(column.expression(), script.deferringNotesTo(notes))));
+    }
+    return lengths.with(columns).withComment(NodeComment.NONE, notes);
   }
 
   /** Pig would draw again for each copy of a volatile call, such as the operand of a CASE. */
@@ -267,6 +284,10 @@ final class QueryTranslator {
       return SortTranslator.translate(sort, this);
     } else if (node instanceof PigWindow window) {
       return WindowTranslator.translate(window, this);
+    } else if (node instanceof Flatten flatten) {
+      return UnnestTranslator.translate(flatten, this);
+    } else if (node instanceof SingleRowAssertion check) {
+      return FilterTranslator.translate(check, this);
     } else if (node instanceof Union union) {
       return UnionTranslator.translate(union, this);
     } else if (node instanceof Join join) {

@@ -57,18 +57,19 @@ final class ScanTranslator {
         translator.scansOf(table) > 1 && !written.equalsIgnoreCase(table.name())
             ? written
             : Nouns.singular(subject);
+    QuotedFields quoted = QuotedFields.of(table, format, script.data());
+    LoaderCompatibility.requireHeaderOnOneLine(table, quoted, scan.location().span());
+
     PigNameAllocator names = new PigNameAllocator();
     List<String> renamings = new ArrayList<>();
     SortedMap<Integer, FieldDeclaration> declared = new TreeMap<>();
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
     for (RelDataTypeField field : scan.getRowType().getFieldList()) {
       int index = field.getIndex();
-      // Pig has no time-of-day type, but can pass such a value through as a string.
+
       boolean passThrough =
           (!usage.used().get(index) && TypeFamily.of(field.getType()) == TypeFamily.OTHER)
-              || SqlTypeUtil.isInterval(field.getType())
-              || (field.getType().getSqlTypeName() == SqlTypeName.TIME
-                  && !usage.inspected().get(index));
+              || SqlTypeUtil.isInterval(field.getType());
       PigType type = passThrough ? PigType.CHARARRAY : RexTranslator.pigType(field.getType());
       if (type.equals(PigType.BIGDECIMAL) && !script.guards().keeps(Guard.DECIMALS)) {
         type = plainNumber(table, table.columns().get(index));
@@ -86,8 +87,20 @@ final class ScanTranslator {
       if (usage.used().get(index)) {
         LoaderCompatibility.requireReadable(
             table, table.columns().get(index), scan.location().span());
+        boolean keepsEmpty =
+            type.equals(PigType.CHARARRAY)
+                && usage.inspected().get(index)
+                && LoaderCompatibility.hasEmptyStrings(
+                    table, table.columns().get(index), quoted, scan.location().span());
+        if (keepsEmpty) {
+          renamings.add(
+              "The file has \"\" in "
+                  + name
+                  + ", which Pig cannot tell from NULL, so that column is taken to have no NULL.");
+        }
         PigExpression value =
-            PigExpression.of(Expression.reference(name), type, field.getType().isNullable());
+            PigExpression.of(
+                Expression.reference(name), type, field.getType().isNullable() && !keepsEmpty);
         boolean instant = TypeFamily.of(field.getType()) == TypeFamily.TIMESTAMPTZ;
         columns.put(
             index,

@@ -5,6 +5,8 @@ import static dev.duroc.translate.print.PrettyDoc.fill;
 import static dev.duroc.translate.print.PrettyDoc.stack;
 import static dev.duroc.translate.print.PrettyDoc.text;
 
+import dev.duroc.builtin.type.Schema;
+import dev.duroc.builtin.type.TypeKind;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.PigKeywords;
 import java.math.BigDecimal;
@@ -94,7 +96,10 @@ final class ExpressionPrinter implements Expression.Visitor<PrettyDoc> {
 
   @Override
   public PrettyDoc visit(Expression.Cast node) {
-    return atLeast(Precedence.PREFIX, node.operand()).prepend("(" + node.type() + ") ");
+    Schema fields = node.type().is(TypeKind.BAG) ? node.type().fields() : null;
+    String type =
+        fields == null ? node.type().toString() : "bag{tuple(" + fields.get(0).type() + ")}";
+    return atLeast(Precedence.PREFIX, node.operand()).prepend("(" + type + ") ");
   }
 
   @Override

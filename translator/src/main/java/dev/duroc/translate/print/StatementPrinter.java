@@ -46,6 +46,13 @@ public final class StatementPrinter {
       return OperatorPrinter.print(assign.value()).prepend(assign.alias() + " = ");
     } else if (statement instanceof Statement.Dump dump) {
       return PrettyDoc.text("DUMP " + dump.alias());
+    } else if (statement instanceof Statement.Assert check && check.message() != null) {
+      return PrettyDoc.fill(
+          List.of(
+              ExpressionPrinter.print(check.condition())
+                  .prepend("ASSERT " + OperatorPrinter.name(check.input()) + " BY ")
+                  .append(","),
+              PrettyDoc.text(PigKeywords.quote(check.message().value()))));
     } else if (statement instanceof Statement.Store store) {
       PrettyDoc into =
           PrettyDoc.text(

@@ -37,7 +37,7 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
   /** The digits of a REAL that survive a cast to DECIMAL. */
   private static final MathContext REAL_DIGITS = new MathContext(6, RoundingMode.HALF_EVEN);
 
-  static ScalarCast between(RelDataType from, RelDataType to) {
+  public static ScalarCast between(RelDataType from, RelDataType to) {
     return new ScalarCast(
         SqlTypes.of(from),
         SqlTypes.of(to),
@@ -55,7 +55,7 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
   }
 
   /** Casts a constant. Returns null if the result is valid, but is not known until it is run. */
-  @Nullable Object fold(Object value) {
+  public @Nullable Object fold(Object value) {
     Object result = apply(value, ANY_CLOCK);
     return dependsOnClock(value) ? null : result;
   }

@@ -36,9 +36,9 @@ import org.jspecify.annotations.Nullable;
  * A compiled template that formats and parses dates and times. Created by {@link
  * DateTemplateParser}.
  */
-record DateTemplate(List<Part> parts) {
+public record DateTemplate(List<Part> parts) {
   /** One element of a template. */
-  sealed interface Part {
+  public sealed interface Part {
     String write(TemplateValue time);
 
     /** Consumes this element from the input, or throws {@link DateTimeException}. */
@@ -46,7 +46,7 @@ record DateTemplate(List<Part> parts) {
   }
 
   /** Literal text. As in PostgreSQL, any separator character in the input matches any other. */
-  record Literal(String text) implements Part {
+  public record Literal(String text) implements Part {
     @Override
     public String write(TemplateValue time) {
       return text;
@@ -67,7 +67,7 @@ record DateTemplate(List<Part> parts) {
   }
 
   /** A numeric field. A year with a width of less than four loses its leading digits. */
-  record Digits(TemporalField field, int width, boolean padded) implements Part {
+  public record Digits(TemporalField field, int width, boolean padded) implements Part {
     @Override
     public String write(TemplateValue time) {
       long value = time.get(field);
@@ -108,7 +108,7 @@ record DateTemplate(List<Part> parts) {
    *
    * @param rounds whether the input may have more digits, which are rounded
    */
-  record Fraction(int places, boolean rounds) implements Part {
+  public record Fraction(int places, boolean rounds) implements Part {
     @Override
     public String write(TemplateValue time) {
       long value = time.get(MICRO_OF_SECOND) / LongMath.pow(10, MAX_PLACES - places);
@@ -153,7 +153,7 @@ record DateTemplate(List<Part> parts) {
   }
 
   /** A code that can be formatted but not parsed. */
-  record OutputOnly(String code, Function<TemplateValue, String> format) implements Part {
+  public record OutputOnly(String code, Function<TemplateValue, String> format) implements Part {
     @Override
     public String write(TemplateValue time) {
       return format.apply(time);
@@ -169,7 +169,7 @@ record DateTemplate(List<Part> parts) {
   record Parsed(LocalDateTime time, @Nullable Long offset) {}
 
   /** The ordinal suffix of a number, such as {@code st} or {@code th}. */
-  record Suffix(Part number, boolean upper) implements Part {
+  public record Suffix(Part number, boolean upper) implements Part {
     @Override
     public String write(TemplateValue time) {
       return NumberTemplate.ordinalSuffix(number.write(time), upper);
@@ -184,7 +184,7 @@ record DateTemplate(List<Part> parts) {
   /**
    * A field that is written as a name, with one name per value, starting at the field's minimum.
    */
-  record Name(TemporalField field, List<String> names, int width) implements Part {
+  public record Name(TemporalField field, List<String> names, int width) implements Part {
     @Override
     public String write(TemplateValue time) {
       long index = time.get(field) - field.range().getMinimum();

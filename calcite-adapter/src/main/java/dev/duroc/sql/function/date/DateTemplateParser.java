@@ -47,12 +47,12 @@ import org.apache.commons.lang3.StringUtils;
  * Parses a {@link DateTemplate} from PostgreSQL's format codes, such as {@code YYYY-MM}, or from
  * MySQL's.
  */
-final class DateTemplateParser {
+public final class DateTemplateParser {
   static final TemporalField DAY_FROM_SUNDAY = WeekFields.SUNDAY_START.dayOfWeek();
 
-  static final CompiledPatternCache<String, DateTemplate> POSTGRESQL =
+  public static final CompiledPatternCache<String, DateTemplate> POSTGRESQL =
       new CompiledPatternCache<>(DateTemplateParser::postgresql);
-  static final CompiledPatternCache<String, DateTemplate> MYSQL =
+  public static final CompiledPatternCache<String, DateTemplate> MYSQL =
       new CompiledPatternCache<>(DateTemplateParser::mysql);
 
   /** Each code precedes the shorter codes that are prefixes of it. */

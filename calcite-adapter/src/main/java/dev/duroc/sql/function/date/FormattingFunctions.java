@@ -183,6 +183,11 @@ public final class FormattingFunctions {
     return Timestamps.checkedDate(read(text, template).time().toLocalDate().toEpochDay());
   }
 
+  /** The local time in a text, whatever offset it has. */
+  public static long toLocalTimestamp(String text, String template) {
+    return Timestamps.of(read(text, template).time());
+  }
+
   public static long toTimestamp(FunctionContext context, String text, String template) {
     DateTemplate.Parsed parsed = read(text, template);
     Long offset = parsed.offset();

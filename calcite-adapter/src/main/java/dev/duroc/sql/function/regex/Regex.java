@@ -113,7 +113,12 @@ public final class Regex {
     return correction == Preference.NONE;
   }
 
-  int groupCount() {
+  /** Whether Java's engine alone divides a match among the groups as this does. */
+  public boolean capturesAsInJava() {
+    return dissected == null;
+  }
+
+  public int groupCount() {
     return pattern.matcher("").groupCount();
   }
 

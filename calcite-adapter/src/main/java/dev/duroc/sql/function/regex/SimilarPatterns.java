@@ -38,7 +38,8 @@ public final class SimilarPatterns {
     return RegexFunctions.firstGroup(text, toRegex(pattern, escape));
   }
 
-  private static String toRegex(String pattern, String escape) {
+  /** The regular expression, in PostgreSQL's syntax, that a pattern stands for. */
+  public static String toRegex(String pattern, String escape) {
     if (TextFunctions.length(escape) > 1) {
       throw FunctionErrors.badArgument("ESCAPE takes one character, or none");
     }

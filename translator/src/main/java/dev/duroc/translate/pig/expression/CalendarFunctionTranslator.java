@@ -1,205 +1,245 @@
 package dev.duroc.translate.pig.expression;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableMap;
+import static dev.duroc.translate.pig.expression.PigCalls.arithmetic;
+import static dev.duroc.translate.pig.expression.PigCalls.choose;
+import static dev.duroc.translate.pig.expression.PigCalls.compare;
+import static dev.duroc.translate.pig.expression.PigCalls.concat;
+import static dev.duroc.translate.pig.expression.PigCalls.divided;
+import static dev.duroc.translate.pig.expression.PigCalls.integer;
+import static dev.duroc.translate.pig.expression.PigCalls.minus;
+import static dev.duroc.translate.pig.expression.PigCalls.plus;
+import static dev.duroc.translate.pig.expression.PigCalls.remainder;
+import static dev.duroc.translate.pig.expression.PigCalls.sprintf;
+import static dev.duroc.translate.pig.expression.PigCalls.strictIn;
+import static dev.duroc.translate.pig.expression.PigCalls.text;
+import static dev.duroc.translate.pig.expression.PigCalls.times;
+
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.latin.syntax.Expression;
+import dev.duroc.sql.function.date.CalendarFunctions;
+import dev.duroc.sqltype.DateTimeField;
+import dev.duroc.value.Interval;
+import dev.duroc.value.Timestamps;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.temporal.ChronoField;
+import java.time.temporal.WeekFields;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.util.Util;
-import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Translates date formatting and parsing with templates, and the functions that count in months and
- * years.
- */
+/** Translates the functions that count in months and years, or name the days of the calendar. */
 final class CalendarFunctionTranslator {
-  /**
-   * Maps PostgreSQL's (and, below, MySQL's) format codes to Joda's. Each code precedes any code
-   * that is a prefix of it.
-   */
-  private static final ImmutableMap<String, String> POSTGRESQL =
-      codes(
-          "YYYY=yyyy YY=yy IYYY=xxxx IW=ww FMMonth=MMMM Mon=MMM FMMM=M MM=MM FMDay=EEEE Dy=EEE DDD=DDD FMDD=d DD=dd ID=e HH24=HH HH12=hh HH=hh MI=mm SS=ss MS=SSS AM=a PM=a yyyy=yyyy yy=yy mm=MM dd=dd hh24=HH mi=mm ss=ss");
-
-  private static final ImmutableMap<String, String> MYSQL =
-      codes(
-          "%Y=yyyy %y=yy %M=MMMM %b=MMM %m=MM %c=M %d=dd %e=d %j=DDD %W=EEEE %a=EEE %H=HH %k=H %h=hh %i=mm %s=ss %S=ss %p=a %T=HH:mm:ss");
+  /** More than any day and time of a month, written as the digits ddHHmmssSSS. */
+  private static final long MONTH_AS_DIGITS = 100_000_000_000L;
 
   private CalendarFunctionTranslator() {}
 
   static Optional<PigExpression> translate(RexCall call, RexTranslator expressions) {
     return Optional.ofNullable(
         switch (call.getOperator().getName()) {
-          case "TO_CHAR" ->
-              SqlTypeUtil.isDatetime(call.getOperands().get(0).getType())
-                  ? toChar(
-                      expressions.operand(call, 0), RexTranslator.constant(call, 1, String.class))
-                  : null;
-          case "DATE_FORMAT" -> {
-            String template = RexTranslator.constant(call, 1, String.class);
-            yield DateFunctionTranslator.format(
-                expressions.operand(call, 0),
-                template.contains("%") ? pattern(template, MYSQL) : hivePattern(template));
-          }
-          case "TO_DATE", "TO_TIMESTAMP" ->
-              call.operandCount() == 2 ? parse(call, expressions) : null;
           case "MONTHNAME" -> DateFunctionTranslator.format(expressions.operand(call, 0), "MMMM");
           case "DAYNAME" -> DateFunctionTranslator.format(expressions.operand(call, 0), "EEEE");
-          case "WEEKDAY" ->
-              NumericCoercion.plus(
-                  DateFunctionTranslator.format(expressions.operand(call, 0), "e")
-                      .cast(PigType.INT),
-                  -1);
-          case "MAKE_DATE" -> {
-            List<PigExpression> parts =
-                expressions.operands(call).stream()
-                    .map(part -> part.cast(PigType.CHARARRAY))
-                    .toList();
-            PigExpression dash = PigExpression.literal("-");
-            yield PigExpression.call(
-                "ToDate",
-                PigType.DATETIME,
-                StringFunctionTranslator.concat(
-                    List.of(parts.get(0), dash, parts.get(1), dash, parts.get(2))),
-                PigExpression.literal("y-M-d"));
+          case "WEEKDAY" -> NumericCoercion.plus(weekday(expressions.operand(call, 0)), -1);
+          case "WEEK" ->
+              DateTemplateTranslator.field(
+                  WeekFields.of(DayOfWeek.SUNDAY, 7).weekOfYear(), expressions.operand(call, 0));
+          case "MAKE_DATE" -> made("%d-%d-%d", "y-M-d", expressions.operands(call));
+          case "MAKE_TIMESTAMP" -> {
+            List<PigExpression> parts = new ArrayList<>(expressions.operands(call));
+            parts.add(NumericCoercion.coerce(PigType.DOUBLE, parts.remove(5)));
+            yield made("%d-%d-%d %d:%d:%.3f", "y-M-d H:m:s.SSS", parts);
           }
           case "LAST_DAY" ->
-              shifted(
-                  "SubtractDuration",
-                  shifted(
-                      "AddDuration",
-                      DateFunctionTranslator.truncate("month", expressions.operand(call, 0)),
-                      "P1M",
-                      expressions),
-                  "P1D",
+              DateFunctionTranslator.added(
+                  DateFunctionTranslator.truncate("month", expressions.operand(call, 0)),
+                  text("P1M-1D"),
+                  expressions);
+          case "NEXT_DAY" -> nextDay(call, expressions);
+          case "ADD_MONTHS" -> addMonths(call, expressions);
+          case "MONTHS_BETWEEN" -> monthsBetween(call, expressions);
+          case "TRUNC" ->
+              SqlTypeUtil.isDatetime(call.getType()) ? truncate(call, expressions) : null;
+          case "TIMESTAMPADD" ->
+              DateFunctionTranslator.added(
+                  expressions.operand(call, 2),
+                  DateFunctionTranslator.multiple(expressions.operand(call, 1), unit(call)),
                   expressions);
           case "TIMESTAMPDIFF" ->
               between(
-                  RexTranslator.constant(call, 0, String.class),
+                  unit(call),
                   expressions.operand(call, 2),
                   expressions.operand(call, 1),
                   expressions);
-          case "EXTRACT", "DATE_PART" -> age(call, expressions);
           default -> null;
         });
   }
 
-  /**
-   * Translates the year field of {@code AGE(later, earlier)}, which counts completed years, as for
-   * a birthday.
-   */
-  private static @Nullable PigExpression age(RexCall extract, RexTranslator expressions) {
-    if (!(extract.getOperands().get(1) instanceof RexCall age)
-        || !age.getOperator().getName().equals("AGE")
-        || !RexTranslator.constant(extract, 0, String.class).equalsIgnoreCase("year")) {
-      return null;
-    }
-    List<PigExpression> ends = expressions.operands(age);
-    PigExpression later =
-        ends.size() == 1
-            ? DateFunctionTranslator.startOfDay(PigExpression.call("CurrentTime", PigType.DATETIME))
-            : ends.get(0);
-    return between("year", later, Util.last(ends), expressions);
-  }
-
-  private static PigExpression between(
-      String unit, PigExpression later, PigExpression earlier, RexTranslator expressions) {
-    String name = unit.toLowerCase(Locale.ROOT);
-    if (name.equals("year") && !expressions.annotations().guards().needs(Guard.LEAP_DAYS)) {
+  /** The number of complete units from one instant to another. */
+  static PigExpression between(
+      Interval unit, PigExpression later, PigExpression earlier, RexTranslator expressions) {
+    if (unit.months() == 12 && !expressions.annotations().guards().needs(Guard.LEAP_DAYS)) {
       return PigExpression.call("YearsBetween", PigType.LONG, later, earlier);
+    } else if (unit.months() == 1 && !expressions.annotations().guards().needs(Guard.MONTH_ENDS)) {
+      return PigExpression.call("MonthsBetween", PigType.LONG, later, earlier);
     }
     expressions.annotations().ignoreTimeZone();
-    if (name.equals("year")) {
+    if (unit.months() == 12) {
       expressions
           .annotations()
           .note(
               "Written as numbers, two timestamps are 10^10 apart for each whole year between them.");
-      return asDigits(later)
-          .apply(Expression.Op.SUBTRACT, asDigits(earlier), PigType.LONG)
-          .apply(Expression.Op.DIVIDE, PigExpression.literal(10_000_000_000L), PigType.LONG);
-    } else if (!name.matches("week|day|hour|minute|second")) {
-      throw RexTranslator.unsupported("the unit `" + name + "`").toException();
+      return divided(
+          minus(digits(later, "yyyyMMddHHmmss"), digits(earlier, "yyyyMMddHHmmss")),
+          10_000_000_000L);
+    } else if (unit.months() != 0) {
+      expressions
+          .annotations()
+          .note(
+              "A month is complete when the day and the time come round again, which MonthsBetween rounds at a month's end.");
+      PigExpression rest = minus(digits(later, "ddHHmmssSSS"), digits(earlier, "ddHHmmssSSS"));
+      return divided(
+          plus(times(calendarMonths(later, earlier), MONTH_AS_DIGITS), rest),
+          MONTH_AS_DIGITS * unit.months());
     }
-    return PigExpression.call(
-        StringUtils.capitalize(name) + "sBetween", PigType.LONG, later, earlier);
-  }
-
-  private static PigExpression asDigits(PigExpression instant) {
-    return DateFunctionTranslator.format(instant, "yyyyMMddHHmmss").cast(PigType.LONG);
-  }
-
-  private static PigExpression shifted(
-      String function, PigExpression instant, String duration, RexTranslator expressions) {
-    expressions.annotations().ignoreTimeZone();
-    return PigExpression.call(function, PigType.DATETIME, instant, PigExpression.literal(duration));
-  }
-
-  /** Translates TO_CHAR. PostgreSQL pads the full name of a month or a day to nine characters. */
-  private static PigExpression toChar(PigExpression instant, String template) {
-    if (!template.equals("Month") && !template.equals("Day")) {
-      return DateFunctionTranslator.format(instant, pattern(template, POSTGRESQL));
-    }
-    return PigExpression.call(
-        "SPRINTF",
-        PigType.CHARARRAY,
-        PigExpression.literal("%-9s"),
-        DateFunctionTranslator.format(instant, pattern("FM" + template, POSTGRESQL)));
-  }
-
-  private static PigExpression parse(RexCall call, RexTranslator expressions) {
-    String template = RexTranslator.constant(call, 1, String.class);
-    if (!template.toUpperCase(Locale.ROOT).contains("YYYY")) {
-      throw RexTranslator.unsupported("parsing a date without a four-digit year").toException();
-    }
-    PigExpression read =
-        PigExpression.call(
-            "ToDate",
-            PigType.DATETIME,
-            expressions.operand(call, 0),
-            PigExpression.literal(pattern(template, POSTGRESQL)));
-    return call.getOperator().getName().equals("TO_DATE") && template.matches("(?i).*(HH|MI|SS).*")
-        ? DateFunctionTranslator.startOfDay(read)
-        : read;
-  }
-
-  /**
-   * Validates a Hive pattern. Hive uses Java's patterns, whose common letters mean the same in
-   * Joda.
-   */
-  private static String hivePattern(String template) {
-    if (!template.matches("[yMdHhmsEaD\\W\\d]*")) {
-      throw RexTranslator.unsupported("the template `" + template + "`").toException();
-    }
-    return template;
-  }
-
-  private static String pattern(String template, Map<String, String> codes) {
-    StringBuilder pattern = new StringBuilder();
-    for (String rest = template; !rest.isEmpty(); ) {
-      Optional<String> code = codes.keySet().stream().filter(rest::startsWith).findFirst();
-      boolean suffixed =
-          code.isPresent()
-              && rest.substring(code.get().length()).matches("(?s)(th|TH|SS|Y).*")
-              && !code.get().startsWith("%")
-              && !code.get().equals("MI");
-      if (suffixed
-          || (code.isEmpty() && !CharMatcher.anyOf(" -/.,:;()_").matches(rest.charAt(0)))) {
-        throw RexTranslator.unsupported("`" + rest + "` in a date template").toException();
+    for (String name : List.of("Week", "Day", "Hour", "Minute", "Second")) {
+      if (DateTimeField.named(name.toLowerCase(Locale.ROOT)).times(1).length() == unit.length()) {
+        return PigExpression.call(name + "sBetween", PigType.LONG, later, earlier);
       }
-      pattern.append(code.map(codes::get).orElse(rest.substring(0, 1)));
-      rest = rest.substring(code.map(String::length).orElse(1));
     }
-    return pattern.toString();
+    PigExpression millis = PigExpression.call("MilliSecondsBetween", PigType.LONG, later, earlier);
+    return unit.length() == 1
+        ? times(millis, Timestamps.MICROS_PER_MILLI)
+        : divided(millis, LiteralTranslator.millis(unit.length()));
   }
 
-  private static ImmutableMap<String, String> codes(String pairs) {
-    return ImmutableMap.copyOf(Splitter.on(' ').withKeyValueSeparator('=').split(pairs));
+  /** The difference between two months, whatever their days. */
+  static PigExpression calendarMonths(PigExpression later, PigExpression earlier) {
+    return plus(
+        times(difference("GetYear", later, earlier), 12), difference("GetMonth", later, earlier));
+  }
+
+  private static PigExpression difference(
+      String function, PigExpression later, PigExpression earlier) {
+    return minus(
+        PigExpression.call(function, PigType.INT, later),
+        PigExpression.call(function, PigType.INT, earlier));
+  }
+
+  private static PigExpression digits(PigExpression instant, String pattern) {
+    return DateFunctionTranslator.format(instant, pattern).cast(PigType.LONG);
+  }
+
+  private static Interval unit(RexCall call) {
+    return DateTimeField.named(RexTranslator.constant(call, 0, String.class)).times(1);
+  }
+
+  private static PigExpression weekday(PigExpression instant) {
+    return DateTemplateTranslator.field(ChronoField.DAY_OF_WEEK, instant);
+  }
+
+  private static PigExpression made(String format, String pattern, List<PigExpression> parts) {
+    return PigExpression.call(
+        "ToDate",
+        PigType.DATETIME,
+        sprintf(format, parts.toArray(PigExpression[]::new)),
+        text(pattern));
+  }
+
+  private static PigExpression nextDay(RexCall call, RexTranslator expressions) {
+    int wanted =
+        LocalDate.ofEpochDay(
+                CalendarFunctions.nextDay(0, RexTranslator.constant(call, 1, String.class)))
+            .getDayOfWeek()
+            .getValue();
+    PigExpression day = DateFunctionTranslator.dayOf(call, 0, expressions);
+    PigExpression days =
+        NumericCoercion.plus(remainder(minus(integer(wanted + 6), weekday(day)), 7), 1);
+    return DateFunctionTranslator.added(
+        day, DateFunctionTranslator.multiple(days, new Interval(0, 1, 0)), expressions);
+  }
+
+  private static PigExpression addMonths(RexCall call, RexTranslator expressions) {
+
+    PigExpression day = DateFunctionTranslator.dayOf(call, 0, expressions);
+    PigExpression count = expressions.operand(call, 1);
+    PigExpression months = DateFunctionTranslator.multiple(count, new Interval(1, 0, 0));
+    if (!expressions.annotations().guards().needs(Guard.MONTH_ENDS)) {
+      return DateFunctionTranslator.added(day, months, expressions);
+    }
+    expressions
+        .annotations()
+        .note("ADD_MONTHS takes the last day of a month to the last day of another.");
+    PigExpression fromNext =
+        DateFunctionTranslator.added(
+            DateFunctionTranslator.added(day, text("P1D"), expressions),
+            concat(months, text("-1D")),
+            expressions);
+    return strictIn(
+        choose(
+            isLastDay(day, expressions),
+            fromNext,
+            DateFunctionTranslator.added(day, months, expressions)),
+        day,
+        count);
+  }
+
+  private static PigExpression isLastDay(PigExpression day, RexTranslator expressions) {
+    PigExpression next = DateFunctionTranslator.added(day, text("P1D"), expressions);
+    return compare(PigExpression.call("GetDay", PigType.INT, next), Expression.Op.EQUAL, 1);
+  }
+
+  private static PigExpression monthsBetween(RexCall call, RexTranslator expressions) {
+    expressions
+        .annotations()
+        .note(
+            "Pig's MonthsBetween has no fraction. In SQL it is the days that differ, out of 31, unless both are their month's last.");
+    PigExpression later = expressions.operand(call, 0);
+    PigExpression earlier = expressions.operand(call, 1);
+    PigExpression days = difference("GetDay", later, earlier);
+    PigExpression whole = isLastDay(later, expressions).and(isLastDay(earlier, expressions));
+    if (!DateFunctionTranslator.isDate(call, 0) || !DateFunctionTranslator.isDate(call, 1)) {
+      whole = compare(days, Expression.Op.EQUAL, 0).or(whole);
+      days =
+          arithmetic(
+              minus(sinceFirst(later), sinceFirst(earlier)),
+              Expression.Op.DIVIDE,
+              PigExpression.literal(86_400_000.0));
+    }
+    PigExpression fraction =
+        choose(
+            whole,
+            PigExpression.literal(0.0),
+            arithmetic(days, Expression.Op.DIVIDE, PigExpression.literal(31.0)));
+    return strictIn(
+        PigExpression.call(
+            "ROUND_TO", PigType.DOUBLE, plus(calendarMonths(later, earlier), fraction), integer(8)),
+        later,
+        earlier);
+  }
+
+  /** The milliseconds since the start of an instant's month. */
+  static PigExpression sinceFirst(PigExpression instant) {
+    return PigExpression.call(
+        "MilliSecondsBetween",
+        PigType.LONG,
+        instant,
+        DateFunctionTranslator.truncate("month", instant));
+  }
+
+  private static PigExpression truncate(RexCall call, RexTranslator expressions) {
+    String unit = RexTranslator.constant(call, 1, String.class).toLowerCase(Locale.ROOT);
+    return DateFunctionTranslator.truncate(
+        switch (unit) {
+          case "yyyy", "yy" -> "year";
+          case "q" -> "quarter";
+          case "mm", "mon" -> "month";
+          case "hour", "minute", "second" -> "day";
+          default -> unit;
+        },
+        expressions.operand(call, 0));
   }
 }

@@ -1,13 +1,17 @@
 package dev.duroc.translate.pig.expression;
 
 import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.algebra.RexTrees;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqltype.TypeNames;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
@@ -17,7 +21,44 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 final class CastTranslator {
   private CastTranslator() {}
 
-  static PigExpression translate(RexCall cast, RexTranslator expressions) {
+  static Optional<PigExpression> translate(RexCall call, RexTranslator expressions) {
+    return call.isA(SqlKind.CAST)
+        ? Optional.of(cast(call, expressions))
+        : call.getOperator().getName().equals("TRY_CAST")
+            ? Optional.of(tryCast(call, expressions))
+            : Optional.empty();
+  }
+
+  /**
+   * Tests a text first, since Pig's casts accept other texts than SQL's, and fail in other ways.
+   */
+  private static PigExpression tryCast(RexCall call, RexTranslator expressions) {
+    RelDataType to = call.getType();
+    TypeFamily source = TypeFamily.of(call.getOperands().get(0).getType());
+    if (!source.isText() || TypeFamily.of(to).isText()) {
+      return cast(call, expressions);
+    }
+    String number = "(\\d+\\.?\\d*|\\.\\d+)";
+    String digits =
+        switch (TypeFamily.of(to)) {
+          case INTEGER, BIGINT -> "\\d+";
+          case NUMERIC ->
+              DurocTypeSystem.isUnconstrained(to)
+                  ? number + "([eE][-+]?\\d+)?"
+                  : "(?=0*\\d{0," + (to.getPrecision() - to.getScale()) + "}(?!\\d))" + number;
+          case REAL, DOUBLE -> number + "([eE][-+]?\\d+)?";
+          default ->
+              throw RexTranslator.unsupported("TRY_CAST to " + TypeNames.of(to))
+                  .because("Pig stops at a text that it cannot read")
+                  .toException();
+        };
+    PigExpression value = cast(call, expressions);
+    PigExpression fits =
+        PigCalls.matches(expressions.operand(call, 0), "\\s*[-+]?" + digits + "\\s*");
+    return PigExpression.choice(fits, value, PigExpression.nullOf(value.type()));
+  }
+
+  private static PigExpression cast(RexCall cast, RexTranslator expressions) {
     RelDataType from = cast.getOperands().get(0).getType();
     RelDataType to = cast.getType();
     if (SqlTypeUtil.equalSansNullability(from, to)) {
@@ -26,7 +67,10 @@ final class CastTranslator {
     TypeFamily source = TypeFamily.of(from);
     PigType target = RexTranslator.pigType(to);
     boolean narrows = !target.equals(PigType.DOUBLE) && !DurocTypeSystem.isUnconstrained(to);
-    if (source.isText()
+    if (TypeFamily.of(to) == TypeFamily.TIME
+        || (source == TypeFamily.TIME && !TypeFamily.of(to).isText())) {
+      return ofTime(cast, expressions);
+    } else if (source.isText()
         && SqlTypeUtil.isDatetime(to)
         && SqlCasts.constant(cast.getOperands().get(0)) instanceof String text) {
       // Other constants have been folded, so this one depends on the session's zone or clock.
@@ -34,7 +78,7 @@ final class CastTranslator {
     }
     PigExpression value = (narrows ? expressions.exactly() : expressions).operand(cast, 0);
     if (target.equals(PigType.CHARARRAY)) {
-      PigExpression text = toChararray(value, from);
+      PigExpression text = toChararray(value, cast.getOperands().get(0), expressions.annotations());
       boolean fits =
           to.getPrecision() < 0
               || (source.isText()
@@ -84,7 +128,24 @@ final class CastTranslator {
     };
   }
 
-  private static PigExpression toChararray(PigExpression value, RelDataType type) {
+  private static PigExpression ofTime(RexCall cast, RexTranslator expressions) {
+    PigExpression value = expressions.operand(cast, 0);
+    if (TypeFamily.of(cast.getType()) != TypeFamily.TIME) {
+      return unsupported(cast);
+    }
+    return switch (TypeFamily.of(cast.getOperands().get(0).getType())) {
+      case TIME -> value;
+      case TIMESTAMP, TIMESTAMPTZ -> DateFunctionTranslator.timeOf(value);
+      default -> unsupported(cast);
+    };
+  }
+
+  private static PigExpression toChararray(
+      PigExpression value, RexNode node, ScriptAnnotations annotations) {
+    RelDataType type = node.getType();
+    if (node instanceof RexCall call && call.getOperator().getName().equals("TRIM_SCALE")) {
+      return NumberFormatTranslator.withoutTrailingZeros(value);
+    }
     TypeFamily kind = TypeFamily.of(type);
     boolean fixedScale = kind == TypeFamily.NUMERIC && !DurocTypeSystem.isUnconstrained(type);
     if (fixedScale && !(NumericCoercion.isInteger(value) && type.getScale() == 0)) {
@@ -99,7 +160,9 @@ final class CastTranslator {
           number);
     }
     return switch (kind) {
-      case TEXT, UNTYPED, BOOLEAN, INTEGER, BIGINT -> value.cast(PigType.CHARARRAY);
+      case TEXT, UNTYPED, BOOLEAN, INTEGER, BIGINT, TIME -> value.cast(PigType.CHARARRAY);
+      case DOUBLE -> NumberFormatTranslator.ofDouble(value, annotations);
+      case INTERVAL -> IntervalTranslator.toText(value, annotations);
       case DATE -> DateFunctionTranslator.format(value, "yyyy-MM-dd");
       case TIMESTAMPTZ ->
           throw RexTranslator.unsupported("the text of a timestamptz")
@@ -109,8 +172,20 @@ final class CastTranslator {
           RegexFunctionTranslator.replace(
               DateFunctionTranslator.format(value, "yyyy-MM-dd HH:mm:ss.SSS"), "\\.?0*$", "");
       default -> {
-        if (fixedScale) {
+        if (kind == TypeFamily.NUMERIC && NumericCoercion.isInteger(value)) {
           yield value.cast(PigType.CHARARRAY);
+        } else if (kind == TypeFamily.NUMERIC
+            && !RexTrees.contains(
+                node,
+                part ->
+                    part.isA(SqlKind.DIVIDE)
+                        || (part instanceof RexCall call
+                            && call.getOperator().getName().equals("/")))) {
+          annotations.caveat(
+              "If this number is an average or a quotient, Pig prints another number of places than SQL.");
+          yield value.type().equals(PigType.BIGDECIMAL)
+              ? value.cast(PigType.CHARARRAY)
+              : NumberFormatTranslator.withoutTrailingZeros(value);
         }
         throw RexTranslator.unsupported("the text of this " + TypeNames.of(type))
             .because("Pig would print different digits from SQL")

@@ -6,22 +6,25 @@ import static dev.duroc.builtin.type.PigType.DOUBLE;
 import static dev.duroc.builtin.type.PigType.INT;
 import static dev.duroc.builtin.type.PigType.LONG;
 
+import com.google.common.collect.ImmutableMap;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.value.Interval;
+import dev.duroc.value.Timestamps;
 import java.time.Duration;
 import java.time.Period;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Translates functions of dates and timestamps, which are both datetimes in Pig. A date is midnight
@@ -38,19 +41,24 @@ final class DateFunctionTranslator {
           case "+", "DATE_ADD" -> ofDates ? shift("AddDuration", call, expressions) : null;
           case "-", "DATE_SUB" -> ofDates ? subtract(call, expressions) : null;
           case "*", "/" -> {
-            if (SqlTypeUtil.isInterval(call.getType())) {
-              throw RexTranslator.unsupported("a multiple of an interval").toException();
+            if (SqlTypeUtil.isInterval(call.getType())
+                && expressions.exact()
+                && !isWholeDays(call)) {
+              throw RexTranslator.unsupported("computing with a multiple of an interval")
+                  .toException();
             }
-            yield null;
+            yield SqlTypeUtil.isInterval(call.getType()) ? millis(call, expressions) : null;
           }
           case "DATEDIFF" ->
               days(dayOf(call, 0, expressions), dayOf(call, 1, expressions), expressions);
           case "EXTRACT", "DATE_PART" -> extract(call, expressions);
           case "DATE_TRUNC" ->
               call.operandCount() == 2 ? truncate(unit(call), expressions.operand(call, 1)) : null;
-          case "CURRENT_TIMESTAMP", "LOCALTIMESTAMP" ->
+          case "CURRENT_TIMESTAMP", "LOCALTIMESTAMP", "NOW" ->
               call.operandCount() == 0 ? PigExpression.call("CurrentTime", DATETIME) : null;
-          case "CURRENT_DATE" -> startOfDay(PigExpression.call("CurrentTime", DATETIME));
+          case "CURRENT_TIME", "LOCALTIME", "CURTIME" ->
+              timeOf(PigExpression.call("CurrentTime", DATETIME));
+          case "CURRENT_DATE", "CURDATE" -> startOfDay(PigExpression.call("CurrentTime", DATETIME));
           default -> null;
         });
   }
@@ -63,6 +71,20 @@ final class DateFunctionTranslator {
     return PigExpression.call("ToString", CHARARRAY, instant, PigExpression.literal(pattern));
   }
 
+  /** The time of day of an instant, as the text that holds a TIME. */
+  static PigExpression timeOf(PigExpression instant) {
+    return RegexFunctionTranslator.replace(format(instant, "HH:mm:ss.SSS"), "\\.?0*$", "");
+  }
+
+  /** An operand as a datetime. A time of day is put on the first day of 1970. */
+  private static PigExpression instant(RexCall call, int index, RexTranslator expressions) {
+    PigExpression value = expressions.operand(call, index);
+    return TypeFamily.of(call.getOperands().get(index).getType()) == TypeFamily.TIME
+        ? PigExpression.call(
+            "ToDate", DATETIME, PigCalls.concat(PigExpression.literal("1970-01-01T"), value))
+        : value;
+  }
+
   private static PigExpression subtract(RexCall call, RexTranslator expressions) {
     if (!SqlTypeUtil.isDatetime(call.getOperands().get(1).getType())) {
       return shift("SubtractDuration", call, expressions);
@@ -70,7 +92,10 @@ final class DateFunctionTranslator {
     expressions.annotations().ignoreTimeZone();
     return SqlTypeUtil.isInterval(call.getType())
         ? PigExpression.call(
-            "MilliSecondsBetween", LONG, expressions.operand(call, 0), expressions.operand(call, 1))
+            "MilliSecondsBetween",
+            LONG,
+            instant(call, 0, expressions),
+            instant(call, 1, expressions))
         : days(expressions.operand(call, 0), expressions.operand(call, 1), expressions);
   }
 
@@ -80,56 +105,146 @@ final class DateFunctionTranslator {
     return PigExpression.call("DaysBetween", LONG, later, earlier);
   }
 
-  private static PigExpression dayOf(RexCall call, int index, RexTranslator expressions) {
-    boolean date =
-        RexUtil.removeCast(call.getOperands().get(index)).getType().getSqlTypeName()
-            == SqlTypeName.DATE;
-    return date ? expressions.operand(call, index) : startOfDay(expressions.operand(call, index));
+  static PigExpression dayOf(RexCall call, int index, RexTranslator expressions) {
+    return isDate(call, index)
+        ? expressions.operand(call, index)
+        : startOfDay(expressions.operand(call, index));
+  }
+
+  /** Whether an operand is a date, which may have been widened to a timestamp. */
+  static boolean isDate(RexCall call, int index) {
+    RexNode operand = call.getOperands().get(index);
+    while (operand.isA(SqlKind.CAST) && TypeFamily.of(operand.getType()) != TypeFamily.DATE) {
+      operand = ((RexCall) operand).getOperands().get(0);
+    }
+    return TypeFamily.of(operand.getType()) == TypeFamily.DATE;
+  }
+
+  static PigExpression added(
+      PigExpression instant, PigExpression duration, RexTranslator expressions) {
+    expressions.annotations().ignoreTimeZone();
+    return PigExpression.call("AddDuration", DATETIME, instant, duration);
   }
 
   private static PigExpression shift(String function, RexCall call, RexTranslator expressions) {
     expressions.annotations().ignoreTimeZone();
     int instantAt = SqlTypeUtil.isDatetime(call.getOperands().get(0).getType()) ? 0 : 1;
-    return PigExpression.call(
-        function,
-        DATETIME,
-        expressions.operand(call, instantAt),
-        duration(call.getOperands().get(1 - instantAt), expressions));
+    RexNode amount = call.getOperands().get(1 - instantAt);
+    PigExpression start = instant(call, instantAt, expressions);
+    PigExpression duration = duration(amount, expressions);
+    PigExpression shifted;
+    if (duration != null) {
+      shifted = PigExpression.call(function, DATETIME, start, duration);
+    } else {
+      PigExpression millis =
+          amount instanceof RexCall product && product.getOperator().getName().matches("[*/]")
+              ? millis(product, expressions)
+              : expressions.exactly().translate(amount);
+      Expression.Op op =
+          function.equals("AddDuration") ? Expression.Op.ADD : Expression.Op.SUBTRACT;
+      shifted =
+          PigExpression.call(
+              "ToDate",
+              DATETIME,
+              PigCalls.arithmetic(PigExpression.call("ToMilliSeconds", LONG, start), op, millis)
+                  .cast(LONG));
+    }
+    return TypeFamily.of(call.getType()) == TypeFamily.TIME ? timeOf(shifted) : shifted;
   }
 
-  /** A duration in ISO 8601 notation, such as {@code P3D} or {@code PT8H}. */
-  private static PigExpression duration(RexNode amount, RexTranslator expressions) {
-    TypeFamily kind = TypeFamily.of(amount.getType());
-    Object constant = SqlCasts.constant(amount);
-    if (constant instanceof Number days) {
-      return PigExpression.literal("P" + days + "D");
-    } else if (constant instanceof Interval interval) {
-      Period date = Period.of(0, interval.months(), interval.days()).normalized();
-      String time = Duration.ofMillis(LiteralTranslator.millis(interval.micros())).toString();
+  /**
+   * A duration in ISO 8601 notation, such as {@code P3D} or {@code PT8H}; null if the amount is not
+   * a whole number of steps.
+   */
+  private static @Nullable PigExpression duration(RexNode amount, RexTranslator expressions) {
+    if (ConstantFolder.valueOf(amount) instanceof Interval interval) {
+      return PigExpression.literal(iso(interval));
+    } else if (TypeFamily.of(amount.getType()).isNumber()) {
+      return multiple(expressions.translate(amount), new Interval(0, 1, 0));
+    } else if (TypeFamily.of(amount.getType()) == TypeFamily.TIME) {
+      throw RexTranslator.unsupported("adding a time of day to a date").toException();
+    }
+    if (amount instanceof RexCall product && product.getOperator().getName().equals("*")) {
+      int stepAt = SqlTypeUtil.isInterval(product.getOperands().get(0).getType()) ? 0 : 1;
+      PigExpression count = expressions.operand(product, 1 - stepAt);
+      if (ConstantFolder.valueOf(product.getOperands().get(stepAt)) instanceof Interval step
+          && NumericCoercion.isInteger(count)) {
+        return multiple(count, step);
+      }
+    }
+    return null;
+  }
+
+  /** The duration of a whole number of steps. */
+  static PigExpression multiple(PigExpression count, Interval step) {
+    if (count.constant() instanceof Integer known) {
       return PigExpression.literal(
-          interval.micros() == 0
-              ? date.toString()
-              : date.isZero() ? time : date + time.substring(1));
+          iso(new Interval(step.months() * known, step.days() * known, step.micros() * known)));
     }
-    if (!kind.isNumber()) {
-      throw RexTranslator.unsupported("adding an interval that is not a constant").toException();
+    List<PigExpression> parts =
+        new ArrayList<>(
+            List.of(PigExpression.literal(step.months() == 0 && step.days() == 0 ? "PT" : "P")));
+    long seconds = step.micros() / Timestamps.MICROS_PER_SECOND;
+    if (step.micros() % Timestamps.MICROS_PER_SECOND != 0
+        || (seconds != 0 && (step.months() != 0 || step.days() != 0))) {
+      throw RexTranslator.unsupported("adding a multiple of this interval").toException();
     }
-    return StringFunctionTranslator.concat(
-        List.of(
-            PigExpression.literal("P"),
-            expressions.translate(amount).cast(CHARARRAY),
-            PigExpression.literal("D")));
+    ImmutableMap.of("M", (long) step.months(), "D", (long) step.days(), "S", seconds)
+        .forEach(
+            (unit, size) -> {
+              if (size != 0) {
+                parts.addAll(
+                    List.of(
+                        PigCalls.times(count, size).cast(CHARARRAY), PigExpression.literal(unit)));
+              }
+            });
+    return StringFunctionTranslator.concat(parts);
+  }
+
+  private static String iso(Interval interval) {
+    Period date = Period.of(0, interval.months(), interval.days());
+    String time = Duration.ofMillis(LiteralTranslator.millis(interval.micros())).toString();
+    String days = (interval.months() % 12 == 0 ? date.normalized() : date).toString();
+    return interval.micros() == 0 ? days : date.isZero() ? time : days + time.substring(1);
+  }
+
+  /** The product or the quotient of an interval and a number. */
+  private static PigExpression millis(RexCall call, RexTranslator expressions) {
+    List<PigExpression> operands = expressions.exactly().operands(call);
+    if (call.getOperator().getName().equals("*")
+        && operands.stream().allMatch(NumericCoercion::isInteger)) {
+      return NumericCoercion.binary(
+          operands.get(0), Expression.Op.MULTIPLY, operands.get(1), LONG, LONG);
+    }
+    Expression.Op op =
+        call.getOperator().getName().equals("*") ? Expression.Op.MULTIPLY : Expression.Op.DIVIDE;
+    return PigExpression.call(
+        "ROUND",
+        LONG,
+        NumericCoercion.binary(operands.get(0), op, operands.get(1), DOUBLE, DOUBLE));
+  }
+
+  /** Whether a product is of whole days, so that its fields follow from its length. */
+  private static boolean isWholeDays(RexCall product) {
+    return product.getOperator().getName().equals("*")
+        && product.getOperands().stream()
+            .allMatch(
+                operand ->
+                    SqlTypeUtil.isIntType(SqlCasts.withoutWidening(operand).getType())
+                        || (ConstantFolder.valueOf(operand) instanceof Interval step
+                            && step.micros() == 0));
   }
 
   private static PigExpression extract(RexCall call, RexTranslator expressions) {
     String unit = unit(call);
-    PigExpression value = expressions.operand(call, 1);
+    PigExpression value = instant(call, 1, expressions);
     if (SqlTypeUtil.isInterval(call.getOperands().get(1).getType())) {
       return switch (unit) {
         case "epoch" -> divided(value, 1000.0);
         case "day" -> divided(value, 86_400_000);
         case "hour" -> remainder(divided(value, 3_600_000), 24);
         case "minute" -> remainder(divided(value, 60_000), 60);
+        case "second" -> divided(remainder(value, 60_000), 1000.0);
         default -> throw unsupportedUnit(unit);
       };
     }
@@ -138,6 +253,9 @@ final class DateFunctionTranslator {
           PigExpression.call("Get" + StringUtils.capitalize(unit), INT, value);
       case "isoyear" -> PigExpression.call("GetWeekYear", INT, value);
       case "decade" -> divided(PigExpression.call("GetYear", INT, value), 10);
+      case "century" ->
+          divided(NumericCoercion.plus(PigExpression.call("GetYear", INT, value), 99), 100);
+      case "milliseconds", "millisecond" -> format(value, "sSSS").cast(INT);
       case "quarter" ->
           divided(NumericCoercion.plus(PigExpression.call("GetMonth", INT, value), 2), 3);
       case "doy" -> format(value, "D").cast(INT);

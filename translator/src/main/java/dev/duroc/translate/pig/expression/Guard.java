@@ -18,6 +18,11 @@ public record Guard(Kind kind, String subject) {
   public static final Guard SCALES = new Guard(Kind.SCALES, "");
   static final Guard TRAILING_SPACES = new Guard(Kind.TRAILING_SPACES, "");
   static final Guard EMPTY_RESULTS = new Guard(Kind.EMPTY_RESULTS, "");
+  public static final Guard SEVERAL_ROWS = new Guard(Kind.SEVERAL_ROWS, "");
+  static final Guard EMPTY_PARTS = new Guard(Kind.EMPTY_PARTS, "");
+  static final Guard OVERFLOW = new Guard(Kind.OVERFLOW, "");
+  static final Guard MONTH_ENDS = new Guard(Kind.MONTH_ENDS, "");
+  static final Guard SEVERAL_WORDS = new Guard(Kind.SEVERAL_WORDS, "");
   static final Guard HALVES = new Guard(Kind.HALVES, "");
   static final Guard LINE_BREAKS = new Guard(Kind.LINE_BREAKS, "");
   static final Guard SHORT_TEXT = new Guard(Kind.SHORT_TEXT, "");
@@ -59,6 +64,16 @@ public record Guard(Kind kind, String subject) {
     SCALES("a quotient or an average may keep all its decimal places"),
     /** Turns a function's {@code ''} into NULL, as Oracle does. */
     EMPTY_RESULTS("no computed text is empty"),
+    /** The ASSERT that a correlated scalar subquery has one row. */
+    SEVERAL_ROWS("no subquery that is used as a value has several rows"),
+    /** STRSPLITTOBAG, in place of TOKENIZE. */
+    EMPTY_PARTS("no split text has an empty part"),
+    /** TO_CHAR's test for a number that is too long for its template. */
+    OVERFLOW("every number fits its template"),
+    /** The rules for the last days of a month, in place of AddDuration and MonthsBetween. */
+    MONTH_ENDS("no span of months starts in the last days of a month"),
+    /** INITCAP of every word, in place of UCFIRST. */
+    SEVERAL_WORDS("a capitalised text has one word"),
     /** LTRIM and RTRIM, in place of TRIM. */
     WHITESPACE("trimmed text has no tabs at its ends");
 

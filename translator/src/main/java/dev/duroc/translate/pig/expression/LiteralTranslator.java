@@ -37,6 +37,7 @@ final class LiteralTranslator {
       case REAL, DOUBLE -> approximate((Number) value);
       case DATE -> datetime(Timestamps.ofDate((Integer) value));
       case TIMESTAMP, TIMESTAMPTZ -> datetime((Long) value);
+      case TIME -> PigExpression.literal(SqlValueFormatter.write(value, SqlTypeName.TIME));
       case BOOLEAN, TEXT, UNTYPED -> PigExpression.literal(value);
       default ->
           throw RexTranslator.unsupported("this use of the type " + TypeNames.of(type))
@@ -75,7 +76,7 @@ final class LiteralTranslator {
         .toException();
   }
 
-  private static PigExpression datetime(long timestamp) {
+  static PigExpression datetime(long timestamp) {
     String text = SqlValueFormatter.write(timestamp, SqlTypeName.TIMESTAMP);
     if (!text.matches("\\d{4}-[-\\d :.]+")) {
       throw RexTranslator.unsupported("the date `" + text + "`").toException();
@@ -100,7 +101,7 @@ final class LiteralTranslator {
     }
   }
 
-  private static PigExpression decimal(BigDecimal value) {
+  static PigExpression decimal(BigDecimal value) {
     return value.scale() == 0 && value.toBigInteger().bitLength() < Long.SIZE
         ? integer(value.longValue())
         : PigExpression.literal(value);

@@ -7,6 +7,7 @@ import static dev.duroc.builtin.type.PigType.LONG;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.math.LongMath;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Dialect;
@@ -21,6 +22,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Translates arithmetic and numeric functions. */
 final class NumericFunctionTranslator {
@@ -56,6 +58,21 @@ final class NumericFunctionTranslator {
               call.operandCount() == 1 ? negate(call, expressions) : arithmetic(call, expressions);
           case "/" -> divide(call, expressions);
           case "MOD" -> remainder(call, expressions);
+          case "PMOD" -> positiveRemainder(call, expressions);
+          case "DIV" -> quotient(expressions.exactly().operands(call));
+          case "&", "BITAND" -> lowBits(call, expressions);
+          
+          case "BROUND" ->
+              roundTo(
+                  expressions.exactly().operand(call, 0),
+                  expressions.operand(call, 1),
+                  Rounding.HALF_EVEN,
+                  expressions.annotations());
+          case "LOG10" -> callWithDoubles("LOG10", call, expressions);
+          case "COT" ->
+              PigExpression.literal(1.0)
+                  .apply(Expression.Op.DIVIDE, callWithDoubles("TAN", call, expressions), DOUBLE);
+          case "ATAN2" -> piggybank("ATAN2", call, expressions);
           case "ABS" -> abs(expressions.operand(call, 0));
           case "SIGN" -> sign(expressions.exactly().operand(call, 0));
           case "ROUND", "TRUNC" -> round(call, expressions);
@@ -82,7 +99,7 @@ final class NumericFunctionTranslator {
                   ? callWithDoubles("LOG10", call, expressions)
                   : logarithm(expressions.operand(call, 1))
                       .apply(Expression.Op.DIVIDE, logarithm(expressions.operand(call, 0)), DOUBLE);
-          case "POWER" -> power(call, expressions);
+          case "POWER" -> piggybank("POW", call, expressions);
           case "RANDOM" -> PigExpression.call("RANDOM", DOUBLE);
           default -> null;
         });
@@ -221,15 +238,57 @@ final class NumericFunctionTranslator {
   }
 
   private static PigExpression remainder(RexCall call, RexTranslator expressions) {
-    List<PigExpression> operands = expressions.exactly().operands(call);
-    if (!operands.stream().allMatch(NumericCoercion::isInteger)) {
-      throw RexTranslator.unsupported("a remainder of non-integers")
-          .because("Pig's % takes only integers")
-          .toException();
+    return remainder(expressions.exactly().operands(call), expressions.annotations());
+  }
+
+  private static PigExpression remainder(
+      List<PigExpression> operands, ScriptAnnotations annotations) {
+    if (operands.stream().allMatch(NumericCoercion::isInteger)) {
+      return operands
+          .get(0)
+          .apply(Expression.Op.REMAINDER, operands.get(1), NumericCoercion.widest(operands));
     }
-    return operands
-        .get(0)
-        .apply(Expression.Op.REMAINDER, operands.get(1), NumericCoercion.widest(operands));
+    annotations.note(
+        "Pig's % takes only integers, so subtract the whole multiples of the divisor.");
+    return PigCalls.minus(
+        operands.get(0),
+        PigCalls.arithmetic(operands.get(1), Expression.Op.MULTIPLY, quotient(operands)));
+  }
+
+  private static PigExpression positiveRemainder(RexCall call, RexTranslator expressions) {
+    PigExpression divisor = expressions.exactly().operand(call, 1);
+    return remainder(
+        List.of(PigCalls.plus(remainder(call, expressions), divisor), divisor),
+        expressions.annotations());
+  }
+
+  /** A quotient without its fraction. */
+  private static PigExpression quotient(List<PigExpression> operands) {
+    PigType type = NumericCoercion.widest(operands);
+    PigExpression dividend =
+        type.equals(BIGDECIMAL)
+            ? NumericCoercion.coerce(BIGDECIMAL, operands.get(0))
+                .apply(Expression.Op.MULTIPLY, PigExpression.literal(SCALED_ONE), type)
+            : operands.get(0);
+    PigExpression quotient =
+        NumericCoercion.binary(dividend, Expression.Op.DIVIDE, operands.get(1), type, type);
+    return NumericCoercion.isInteger(quotient) ? quotient : quotient.cast(LONG);
+  }
+
+  /** Translates an AND with 1, 3, 7 and so on, which is a remainder. */
+  private static @Nullable PigExpression lowBits(RexCall call, RexTranslator expressions) {
+    if (!(ConstantFolder.valueOf(call.getOperands().get(1)) instanceof Number mask)
+        || !LongMath.isPowerOfTwo(mask.longValue() + 1)) {
+      return null;
+    }
+    expressions
+        .annotations()
+        .note("Pig has no bitwise operators, but the lowest bits of a number are a remainder.");
+    long modulus = mask.longValue() + 1;
+    return PigCalls.remainder(
+        PigCalls.plus(
+            PigCalls.remainder(expressions.operand(call, 0), modulus), PigCalls.integer(modulus)),
+        modulus);
   }
 
   /** Pig's ABS fails on a null int or long. */
@@ -309,11 +368,11 @@ final class NumericFunctionTranslator {
     return PigExpression.call("LOG", DOUBLE, NumericCoercion.coerce(DOUBLE, value));
   }
 
-  private static PigExpression power(RexCall call, RexTranslator expressions) {
+  private static PigExpression piggybank(String function, RexCall call, RexTranslator expressions) {
     expressions
         .annotations()
-        .define("POW", FunctionSpec.of("org.apache.pig.piggybank.evaluation.math.POW"));
-    return callWithDoubles("POW", call, expressions);
+        .define(function, FunctionSpec.of("org.apache.pig.piggybank.evaluation.math." + function));
+    return callWithDoubles(function, call, expressions);
   }
 
   private static PigExpression callWithDoubles(

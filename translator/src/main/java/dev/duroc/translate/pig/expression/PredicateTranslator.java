@@ -1,6 +1,7 @@
 package dev.duroc.translate.pig.expression;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -112,6 +113,10 @@ final class PredicateTranslator {
     return readsMissing && condition.isA(SqlKind.AND)
         ? allHold(((RexCall) condition).getOperands(), expressions)
         : expressions.translate(condition);
+  }
+
+  static Expression.Op operatorOf(SqlKind comparison) {
+    return requireNonNull(COMPARISONS.get(comparison));
   }
 
   static PigExpression compare(PigExpression left, Expression.Op op, PigExpression right) {

@@ -6,11 +6,13 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Joiner;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.regex.Regex;
+import dev.duroc.sql.function.regex.SimilarPatterns;
 import dev.duroc.sql.function.text.LikePattern;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Translates LIKE and the string functions that need a regular expression in Pig. */
 final class RegexFunctionTranslator {
@@ -38,7 +40,7 @@ final class RegexFunctionTranslator {
           case "BTRIM", "LTRIM", "RTRIM" ->
               trim(!name.equals("RTRIM"), !name.equals("LTRIM"), call, expressions);
           case "REGEXP_REPLACE" -> replaceMatches(call, expressions);
-          case "SPLIT_PART" -> splitPart(call, expressions);
+          case "SIMILAR TO" -> similar(call, expressions);
           default -> null;
         });
   }
@@ -52,7 +54,65 @@ final class RegexFunctionTranslator {
         PigExpression.literal(Matcher.quoteReplacement(replacement)));
   }
 
+  /** Replaces a string by another, where neither need be a constant. */
+  static PigExpression replace(
+      PigExpression text, PigExpression sought, PigExpression replacement) {
+    PigExpression replaced =
+        PigExpression.call(
+            "REPLACE",
+            CHARARRAY,
+            text,
+            sought.constant() instanceof String known
+                ? PigExpression.literal(escape(known))
+                : escaped(sought),
+            replacement.constant() instanceof String known
+                ? PigExpression.literal(Matcher.quoteReplacement(known))
+                : escaped(replacement));
+    return replacement.nullable()
+        ? PigCalls.unlessNull(replaced, text, sought, replacement)
+        : replaced;
+  }
+
+  private static PigExpression escaped(PigExpression text) {
+    return PigCalls.replace(text, "\\p{Punct}", "\\\\$0");
+  }
+
+  private static PigExpression similar(RexCall call, RexTranslator expressions) {
+    Regex regex =
+        Regex.of(
+            SimilarPatterns.toRegex(
+                RexTranslator.constant(call, 1, String.class),
+                RexTranslator.constant(call, 2, String.class)),
+            "");
+    expressions.annotations().note("MATCHES takes a regular expression: % is .* and _ is .");
+    return PigCalls.matches(expressions.operand(call, 0), regex.javaFlags() + regex.javaBody());
+  }
+
+  /** Converts a pattern to a regular expression for each row. */
+  private static PigExpression likeComputed(RexCall call, RexTranslator expressions) {
+    String escape = RexTranslator.constant(call, 2, String.class);
+    expressions
+        .annotations()
+        .note(
+            "MATCHES takes a regular expression, so quote the pattern's punctuation, and make % into .* and _ into .");
+    String escapedCharacter = escape.isEmpty() ? "((?!))" : escape(escape) + "(.)";
+    PigExpression quoted =
+        PigCalls.replace(
+            expressions.operand(call, 1),
+            "(?s)" + escapedCharacter + "|([^%\\w ])",
+            "\\\\Q$1$2\\\\E");
+    PigExpression regex =
+        PigCalls.replace(PigCalls.replace(quoted, "%(?!\\\\E)", ".*"), "_(?!\\\\E)", ".");
+    String flags = call.getOperator().getName().equals("ILIKE") ? "(?siu)" : "(?s)";
+    return expressions
+        .operand(call, 0)
+        .compare(Expression.Op.MATCHES, PigCalls.concat(PigExpression.literal(flags), regex));
+  }
+
   private static PigExpression like(RexCall call, RexTranslator expressions) {
+    if (ConstantFolder.valueOf(call.getOperands().get(1)) == null) {
+      return likeComputed(call, expressions);
+    }
     LikePattern pattern =
         LikePattern.parse(
             RexTranslator.constant(call, 1, String.class),
@@ -90,33 +150,39 @@ final class RegexFunctionTranslator {
   }
 
   private static PigExpression replace(RexCall call, RexTranslator expressions) {
-    String sought = RexTranslator.constant(call, 1, String.class);
     PigExpression text = expressions.operand(call, 0);
-    return sought.isEmpty()
-        ? text
-        : replace(text, escape(sought), RexTranslator.constant(call, 2, String.class));
+    PigExpression sought = expressions.operand(call, 1);
+    PigExpression replacement = expressions.operand(call, 2);
+    PigExpression replaced = replace(text, sought, replacement);
+    if (sought.constant() instanceof String known) {
+      return known.isEmpty() ? PigCalls.unlessNull(text, text, replacement) : replaced;
+    }
+    PigExpression empty = sought.compare(Expression.Op.EQUAL, PigExpression.literal(""));
+    return PigCalls.unlessNull(
+        PigExpression.choice(empty, text, replaced), text, sought, replacement);
   }
 
   private static PigExpression replaceMatches(RexCall call, RexTranslator expressions) {
-    String flags =
-        call.operandCount() == 4
-                && RexTranslator.constant(call, 3, Object.class) instanceof String given
-            ? given
-            : "";
+    boolean positioned =
+        call.operandCount() > 3 && SqlTypeUtil.isNumeric(call.getOperands().get(3).getType());
+    String flags = SearchFunctionTranslator.flags(call, positioned ? 5 : 3);
+    int start = positioned ? SearchFunctionTranslator.number(call, 3, 1) : 1;
+    int nth =
+        positioned ? SearchFunctionTranslator.number(call, 4, 1) : flags.contains("g") ? 0 : 1;
+    JavaPattern pattern = JavaPattern.of(call, 1, flags.replace("g", ""));
     String replacement = RexTranslator.constant(call, 2, String.class);
-    if (!flags.contains("g") || replacement.contains("\\")) {
-      throw RexTranslator.unsupported(
-              "REGEXP_REPLACE without 'g', or with a backslash in its replacement,")
-          .toException();
+    PigExpression text = expressions.operand(call, 0);
+    if (nth == 0 && start == 1) {
+      return PigCalls.replace(text, pattern.regex(), pattern.replacement(replacement, 0));
     }
-    Regex regex = Regex.of(RexTranslator.constant(call, 1, String.class), flags.replace("g", ""));
-    if (!regex.matchesAsInJava()) {
-      throw RexTranslator.unsupported("REGEXP_REPLACE with this pattern")
-          .because("of several matches at one place, SQL takes the longest and Pig the first")
-          .fix("start the pattern with `(?j)`, so that SQL too takes the first")
-          .toException();
-    }
-    return replace(expressions.operand(call, 0), regex.javaFlags() + regex.javaBody(), replacement);
+    expressions
+        .annotations()
+        .note(
+            "REPLACE replaces every match, so the pattern takes in all that comes before the one wanted.");
+    return PigCalls.replace(
+        text,
+        pattern.after(start, nth),
+        "$1" + pattern.replacement(replacement, pattern.groupAfter(nth)));
   }
 
   private static PigExpression trim(
@@ -136,27 +202,17 @@ final class RegexFunctionTranslator {
       PigExpression trimmed = start ? PigExpression.call("LTRIM", CHARARRAY, text) : text;
       return end ? PigExpression.call("RTRIM", CHARARRAY, trimmed) : trimmed;
     }
-    String run = "[" + escape(characters).replaceAll("[-&]", "\\\\$0") + "]+";
+    String run = anyOf(characters) + "+";
     String regex =
         Joiner.on('|').skipNulls().join(start ? "^" + run : null, end ? run + "\\z" : null);
     return characters.isEmpty() ? text : replace(text, regex, "");
   }
 
-  private static PigExpression splitPart(RexCall call, RexTranslator expressions) {
-    String delimiter = escape(RexTranslator.constant(call, 1, String.class));
-    int number = RexTranslator.constant(call, 2, Integer.class);
-    if (number < 1 || delimiter.isEmpty()) {
-      throw RexTranslator.unsupported("SPLIT_PART from the end, or with no delimiter,")
-          .toException();
-    }
-    String before = number == 1 ? "" : "(?:(?>.*?" + delimiter + ")|.*+){" + (number - 1) + "}";
-    String regex = "(?s)^" + before + "(.*?)(?:" + delimiter + "|\\z)";
-    return PigExpression.call(
-        "REGEX_EXTRACT",
-        CHARARRAY,
-        expressions.operand(call, 0),
-        PigExpression.literal(regex),
-        PigExpression.literal(1));
+  /** A regular expression for any one of some characters. */
+  static String anyOf(String characters) {
+    return characters.length() == 1
+        ? escape(characters)
+        : "[" + escape(characters).replaceAll("[-&]", "\\\\$0") + "]";
   }
 
   static String escape(String text) {

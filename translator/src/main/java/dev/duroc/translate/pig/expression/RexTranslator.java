@@ -18,7 +18,6 @@ import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,11 +35,16 @@ public record RexTranslator(
    */
   private static final int MAX_REPEATS = 1 << 14;
 
+  private static final int MAX_FOLDED_LENGTH = 1 << 12;
+
   public RexTranslator(IntFunction<PigExpression> inputs, ScriptAnnotations annotations) {
     this(inputs, annotations, false);
   }
 
-  /** The Pig type that holds every value of a SQL type. An interval is held as milliseconds. */
+  /**
+   * The Pig type that holds every value of a SQL type. An interval is held as milliseconds, and a
+   * time of day as its text.
+   */
   public static PigType pigType(RelDataType type) {
     return switch (TypeFamily.of(type)) {
       case BOOLEAN -> PigType.BOOLEAN;
@@ -49,7 +53,7 @@ public record RexTranslator(
       case NUMERIC -> PigType.BIGDECIMAL;
       case REAL -> PigType.FLOAT;
       case DOUBLE -> PigType.DOUBLE;
-      case TEXT, UNTYPED -> PigType.CHARARRAY;
+      case TEXT, UNTYPED, TIME -> PigType.CHARARRAY;
       case DATE, TIMESTAMP, TIMESTAMPTZ -> PigType.DATETIME;
       default -> throw unsupported("this use of the type " + TypeNames.of(type)).toException();
     };
@@ -103,7 +107,7 @@ public record RexTranslator(
                 : type);
       } else if (node instanceof RexCall call) {
         checkRepeatLimit(call);
-        return call(call);
+        return callOrFold(call);
       }
       throw unsupported("a value of the type " + TypeNames.of(node.getType())).toException();
     } catch (DurocException e) {
@@ -161,7 +165,7 @@ public record RexTranslator(
 
   /** The value of an operand that must be a constant. */
   static <T> T constant(RexCall call, int index, Class<T> type) {
-    Object value = SqlCasts.constant(call.getOperands().get(index));
+    Object value = ConstantFolder.valueOf(call.getOperands().get(index));
     if (value == null) {
       throw unsupported(
               call.getOperator().getName()
@@ -172,18 +176,43 @@ public record RexTranslator(
     return type.cast(value);
   }
 
-  private PigExpression call(RexCall call) {
-    if (call.getKind() == SqlKind.CAST) {
-      return CastTranslator.translate(call, this);
+  /**
+   * Translates a call or, if Pig has no way to, writes its value if its arguments are constants.
+   */
+  private PigExpression callOrFold(RexCall call) {
+    try {
+      return call(call);
+    } catch (DurocException e) {
+      Object value =
+          e.diagnostic().code() == ErrorCode.UNSUPPORTED ? ConstantFolder.valueOf(call) : null;
+      if (value == null || value.toString().length() > MAX_FOLDED_LENGTH) {
+        throw e;
+      }
+      annotations.note(
+          "Pig has no way to compute this "
+              + call.getOperator().getName()
+              + ", so its value is written out.");
+      return LiteralTranslator.of(call, value);
     }
-    return PredicateTranslator.translate(call, this)
+  }
+
+  private PigExpression call(RexCall call) {
+    return ArrayTranslator.translate(call, this)
+        .or(() -> IntervalTranslator.translate(call, this))
+        .or(() -> CastTranslator.translate(call, this))
+        .or(() -> PredicateTranslator.translate(call, this))
         .or(() -> ConditionalTranslator.translate(call, this))
+        .or(() -> DateTemplateTranslator.translate(call, this))
         .or(() -> CalendarFunctionTranslator.translate(call, this))
         .or(() -> DateFunctionTranslator.translate(call, this))
+        .or(() -> NumberFormatTranslator.translate(call, this))
         .or(() -> NumericFunctionTranslator.translate(call, this))
         .or(() -> StringFunctionTranslator.translate(call, this))
+        .or(() -> PaddingTranslator.translate(call, this))
+        .or(() -> CharacterFunctionTranslator.translate(call, this))
         .or(() -> RegexFunctionTranslator.translate(call, this))
         .or(() -> DialectFunctionTranslator.translate(call, this))
+        .or(() -> SearchFunctionTranslator.translate(call, this))
         .orElseThrow(() -> unsupported(call.getOperator().getName()).toException());
   }
 
@@ -204,6 +233,8 @@ public record RexTranslator(
         switch (call.getOperator().getName()) {
           case "GREATEST", "LEAST" -> LongMath.saturatedPow(3, call.operandCount() - 1);
           case "COALESCE", "NULLIF", "SUBSTRING", "ABS", "SIGN", "SPLIT_PART", "CONCAT" -> 2;
+          case "INITCAP", "LPAD", "REPEAT", "ADD_MONTHS", "TO_CHAR", "TO_DATE", "REGEXP_EXTRACT" ->
+              4;
           default -> 1;
         };
     return LongMath.saturatedMultiply(

@@ -2,9 +2,9 @@ package dev.duroc.translate.pig.expression;
 
 import static dev.duroc.builtin.type.PigType.CHARARRAY;
 import static dev.duroc.builtin.type.PigType.INT;
+import static dev.duroc.translate.pig.expression.PigCalls.size;
 
 import com.google.common.collect.Lists;
-import com.google.common.primitives.Ints;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FunctionSpec;
@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /** Translates the string functions that need no regular expression. */
 final class StringFunctionTranslator {
-  private static final int MAX_PADDING = 1000;
 
   private static final PigExpression EMPTY = PigExpression.literal("");
   private static final PigExpression ZERO = PigExpression.literal(0);
@@ -65,9 +65,8 @@ final class StringFunctionTranslator {
                     FunctionSpec.of("org.apache.pig.piggybank.evaluation.string.Reverse"));
             yield PigExpression.call("Reverse", CHARARRAY, expressions.operand(call, 0));
           }
-          case "LPAD" -> pad(true, call, expressions);
-          case "RPAD" -> pad(false, call, expressions);
-          case "REPEAT" -> repeat(call, expressions);
+          case "OVERLAY" -> overlay(expressions.operands(call), expressions.annotations());
+          case "FORMAT" -> format(call, expressions);
           case "CONCAT_WS" -> concatWithSeparator(call, expressions);
           default -> null;
         });
@@ -112,10 +111,6 @@ final class StringFunctionTranslator {
       annotations.note("SQL's CONCAT skips NULL, where Pig's would give NULL.");
     }
     return concat(parts.stream().map(part -> ConditionalTranslator.coalesce(part, EMPTY)).toList());
-  }
-
-  private static PigExpression size(PigExpression text) {
-    return PigExpression.call("SIZE", PigType.LONG, text);
   }
 
   /**
@@ -204,7 +199,7 @@ final class StringFunctionTranslator {
   }
 
   private static PigExpression slice(PigExpression text, PigExpression start, PigExpression end) {
-    return PigExpression.call("SUBSTRING", CHARARRAY, text, start.cast(INT), end.cast(INT));
+    return PigCalls.substring(text, start, end);
   }
 
   private static PigExpression choose(
@@ -220,7 +215,7 @@ final class StringFunctionTranslator {
         otherwise);
   }
 
-  private static PigExpression atLeastZero(PigExpression position) {
+  static PigExpression atLeastZero(PigExpression position) {
     return position.constant() instanceof Number known
         ? LiteralTranslator.integer(Math.max(0, known.longValue()))
         : choose(position.compare(Expression.Op.LESS, ZERO), ZERO, position);
@@ -245,73 +240,34 @@ final class StringFunctionTranslator {
         : left.apply(Expression.Op.SUBTRACT, right, NumericCoercion.widest(List.of(left, right)));
   }
 
-  private static PigExpression pad(boolean left, RexCall call, RexTranslator expressions) {
-    int width =
-        Ints.saturatedCast(Math.max(0, RexTranslator.constant(call, 1, Number.class).longValue()));
-    String fill = call.operandCount() > 2 ? RexTranslator.constant(call, 2, String.class) : " ";
-    if (fill.isEmpty() || width > MAX_PADDING) {
-      throw RexTranslator.unsupported(
-              "padding with an empty string, or to more than " + MAX_PADDING + " characters,")
-          .toException();
-    }
-    expressions
-        .annotations()
-        .note(
-            "Pig cannot pad, so add what is missing from a run of padding, and cut the text to length.");
-    PigExpression text = expressions.operand(call, 0);
-    PigExpression padding = PigExpression.literal(fill.repeat(width).substring(0, width));
-    PigExpression zero = PigExpression.literal(0);
-    PigExpression size = PigExpression.call("SIZE", PigType.LONG, text);
-    if (left
-        && !expressions.guarded(text).nullable()
-        && !expressions.annotations().guards().needs(Guard.LONG_TEXT)) {
-      return concat(
-          List.of(slice(padding, zero, minus(PigExpression.literal(width), size.cast(INT))), text));
-    }
-    PigExpression missing =
-        PigExpression.choice(
-            size.compare(Expression.Op.LESS, PigExpression.literal(width)),
-            PigExpression.literal(width)
-                .apply(Expression.Op.SUBTRACT, size.cast(PigType.INT), PigType.INT),
-            zero);
-    List<PigExpression> parts =
-        left
-            ? List.of(
-                PigExpression.call("SUBSTRING", PigType.CHARARRAY, padding, zero, missing), text)
-            : List.of(text, padding);
-    PigExpression padded =
-        PigExpression.call(
-            "SUBSTRING", PigType.CHARARRAY, concat(parts), zero, PigExpression.literal(width));
-    return left && text.nullable()
-        ? PigExpression.strict(
-            PigExpression.choice(text.isNull(), PigExpression.nullOf(PigType.CHARARRAY), padded)
-                .expression(),
-            PigType.CHARARRAY,
-            text)
-        : padded;
+  private static PigExpression overlay(
+      List<PigExpression> operands, ScriptAnnotations annotations) {
+    PigExpression text = operands.get(0);
+    PigExpression start = operands.get(2);
+    PigExpression count =
+        operands.size() == 4
+            ? operands.get(3)
+            : operands.get(1).constant() instanceof String part
+                ? PigExpression.literal(part.length())
+                : size(operands.get(1));
+    return concat(
+        List.of(
+            slice(text, ZERO, NumericCoercion.plus(start, -1)),
+            operands.get(1),
+            substring(List.of(text, sum(start, count)), annotations)));
   }
 
-  /** Pads an empty string to {@code count} spaces, then replaces each space with the string. */
-  private static PigExpression repeat(RexCall call, RexTranslator expressions) {
-    PigExpression count = expressions.operand(call, 1);
-    PigExpression width =
-        concat(
-            List.of(
-                PigExpression.literal("%"),
-                count.cast(PigType.CHARARRAY),
-                PigExpression.literal("s")));
-    expressions
-        .annotations()
-        .note("Pig cannot repeat, so print that many spaces and replace each.");
-    PigExpression copies =
-        RegexFunctionTranslator.replace(
-            PigExpression.call("SPRINTF", PigType.CHARARRAY, width, PigExpression.literal("")),
-            " ",
-            RexTranslator.constant(call, 0, String.class));
-    return PigExpression.choice(
-        count.compare(Expression.Op.GREATER, PigExpression.literal(0)),
-        copies,
-        PigExpression.literal(""));
+  /** Translates a FORMAT whose template has only {@code %s}, which prints NULL as nothing. */
+  private static @Nullable PigExpression format(RexCall call, RexTranslator expressions) {
+    String template = RexTranslator.constant(call, 0, String.class);
+    if (!template.matches("([^%]|%%|%-?([1-9]\\d*)?s)*") || template.contains("%-s")) {
+      return null;
+    }
+    return PigCalls.sprintf(
+        template,
+        Util.skip(expressions.operands(call)).stream()
+            .map(value -> ConditionalTranslator.coalesce(value, EMPTY))
+            .toArray(PigExpression[]::new));
   }
 
   /** Prefixes each non-null part with the separator, then removes the leading separator. */

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.graph.Traverser;
+import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.translate.pig.expression.EmptyStrings;
 import java.util.HashMap;
@@ -67,6 +68,14 @@ public final class ColumnUsageAnalysis {
       return usage
           .withUsed(RelOptUtil.InputFinder.bits(filter.getCondition()))
           .withInspected(EmptyStrings.distinguishedBy(filter.getCondition()));
+    } else if (node instanceof Flatten flatten) {
+      return usage
+          .of(input, 0, node.getRowType())
+          .withInspected(ImmutableBitSet.of(flatten.field()));
+    } else if (node instanceof SingleRowAssertion check) {
+      return usage
+          .of(input, 0, node.getRowType())
+          .withUsed(RelOptUtil.InputFinder.bits(check.holds()));
     } else if (node instanceof Sort sort) {
       return sortedBy(sort.getCollation().getFieldCollations(), input, usage);
     } else if (node instanceof ScalarRelation scalar) {

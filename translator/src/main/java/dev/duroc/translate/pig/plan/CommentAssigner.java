@@ -9,7 +9,6 @@ import dev.duroc.algebra.Subquery;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.RelationReference;
-import dev.duroc.sql.function.InternalOperators;
 import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.sqlparser.tree.ClauseSpans;
@@ -126,14 +125,6 @@ final class CommentAssigner extends RewritePass {
   }
 
   private void project(RelNode original, Project project) {
-    if (project.getProjects().stream()
-        .anyMatch(
-            value ->
-                RexTrees.contains(value, part -> RexUtil.isCallTo(part, InternalOperators.EACH)))) {
-      throw RexTranslator.unsupported("UNNEST, or a function that returns rows,")
-          .at(clause(original, ClauseSpans.Clause.SELECT).orElse(Span.NOWHERE))
-          .toException();
-    }
     comments.add(project, NodeComment.quoting(quotes(original, ClauseSpans.Clause.SELECT)));
     List<Span> calls = new ArrayList<>();
     for (ClauseSpans.Clause clause :

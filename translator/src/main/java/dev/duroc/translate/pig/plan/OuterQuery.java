@@ -44,6 +44,10 @@ final class OuterQuery {
 
   private final Map<RexNode, SubqueryRewriter> rewriters = new LinkedHashMap<>();
   private final Set<RexNode> conditional = new HashSet<>();
+
+  /** The values of conditional subqueries that may have several rows, each with its row count. */
+  private final Map<RexNode, RexNode> unchecked = new LinkedHashMap<>();
+
   private RelNode plan;
 
   /** The comment for the predicate that contains the current subqueries, if there is one. */
@@ -97,6 +101,7 @@ final class OuterQuery {
         subquery == null || subquery.form() == Subquery.Form.SCALAR
             ? evaluatesTo(predicate, true)
             : rewriterFor(core).filter(positive);
+    checkSingleRows(List.of(rest));
     if (rest.isAlwaysTrue()) {
       return;
     }
@@ -158,6 +163,33 @@ final class OuterQuery {
     return Util.skip(joined.fields(), left.size());
   }
 
+  /**
+   * Makes the script stop if a subquery has several rows. A conditional one is checked by {@link
+   * #checkSingleRows}, where its value is used.
+   */
+  void requireSingleRow(RexNode value, RexNode count, boolean isConditional) {
+    if (isConditional) {
+      unchecked.put(value, count);
+    } else {
+      plan = SingleRowAssertion.of(plan, count, builder.literal(true));
+    }
+  }
+
+  /** Checks each conditional subquery in the rows for which some expressions evaluate it. */
+  void checkSingleRows(List<RexNode> expressions) {
+    unchecked.forEach(
+        (value, count) ->
+            plan =
+                SingleRowAssertion.of(
+                    plan,
+                    count,
+                    builder.or(
+                        Lists.transform(
+                            expressions,
+                            each -> SingleRowAssertion.evaluates(each, value, builder)))));
+    unchecked.clear();
+  }
+
   NodeComments comments() {
     return pass.comments;
   }
@@ -204,6 +236,6 @@ final class OuterQuery {
   }
 
   private static boolean mayShortCircuit(RexNode part) {
-    return part.isA(EnumSet.of(SqlKind.CASE, SqlKind.OR));
+    return part.isA(EnumSet.of(SqlKind.CASE, SqlKind.COALESCE, SqlKind.OR));
   }
 }

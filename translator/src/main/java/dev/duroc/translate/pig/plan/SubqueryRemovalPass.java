@@ -32,7 +32,10 @@ final class SubqueryRemovalPass extends RewritePass {
   @Override
   RelNode rewrite(RelNode original) {
     RelNode node = withInputs(original);
-    if (node instanceof Aggregate aggregate) {
+    RelNode ofArrays = ArrayRewriter.rewrite(node, comments);
+    if (ofArrays != node) {
+      return apply(ofArrays);
+    } else if (node instanceof Aggregate aggregate) {
       RelNode ranked = OrderedAggregateRewriter.reduce(aggregate, comments);
       return ranked != node
           ? apply(ranked)
@@ -48,6 +51,7 @@ final class SubqueryRemovalPass extends RewritePass {
     } else if (node instanceof Project project) {
       OuterQuery outerQuery = new OuterQuery(project.getInput(), this, properties);
       List<RexNode> fields = outerQuery.replaceIn(project.getProjects());
+      outerQuery.checkSingleRows(fields);
       return comments.copy(
           project, RelNodes.project(outerQuery.plan(), fields, project.getRowType()));
     }

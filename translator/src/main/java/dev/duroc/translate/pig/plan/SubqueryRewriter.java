@@ -12,6 +12,7 @@ import dev.duroc.algebra.Subquery;
 import dev.duroc.optimize.subquery.CorrelationContext;
 import dev.duroc.optimize.subquery.DecorrelatedPlan;
 import dev.duroc.optimize.subquery.Decorrelator;
+import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.expression.NullAnalysis;
 import dev.duroc.translate.pig.expression.RexTranslator;
@@ -27,6 +28,7 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -290,21 +292,57 @@ final class SubqueryRewriter {
    */
   private RexNode correlatedScalar(boolean conditional) {
     DecorrelatedPlan answers = rows.get();
-    if (conditional && !answers.singleRow()) {
+    boolean counts =
+        !answers.singleRow()
+            && !hasAtMostOneRow(answers)
+            && (conditional || outerQuery.properties().guards().needs(Guard.SEVERAL_ROWS));
+    if (counts) {
       answers =
           withComments(
               outer.aggregate(
-                  answers, ImmutableBitSet.of(), input -> List.of(input.max(input.field(0)))));
+                  answers,
+                  ImmutableBitSet.of(),
+                  input ->
+                      List.of(
+                          input.max(inner.getRowType().getFieldNames().get(0), input.field(0)),
+                          input.countStar("subquery_rows"))));
     }
-    return outerQuery
-        .join(
+    List<RexNode> joined =
+        outerQuery.join(
             answers,
             JoinRelType.LEFT,
             List.of(),
             List.of(),
             outer,
-            NodeComment.of("Join the subquery's result to each row that uses it."))
-        .get(0);
+            NodeComment.of("Join the subquery's result to each row that uses it."));
+    if (counts) {
+      outerQuery.requireSingleRow(joined.get(0), joined.get(1), conditional);
+    }
+    return joined.get(0);
+  }
+
+  /** Whether the subquery has LIMIT 1, or is looked up by a unique key. */
+  private boolean hasAtMostOneRow(DecorrelatedPlan answers) {
+    RelNode top = inner;
+    while (top instanceof Project) {
+      top = top.getInput(0);
+    }
+    if (top instanceof Sort sort
+        && sort.fetch != null
+        && SqlCasts.constant(sort.fetch) instanceof Number limit
+        && limit.longValue() <= 1) {
+      return true;
+    }
+    List<RexNode> keys = new ArrayList<>();
+    for (RexNode condition : answers.conditions()) {
+      if (EquiJoinCondition.withoutIsTrue(condition) instanceof RexCall test
+          && test.isA(SqlKind.EQUALS)
+          && test.getOperands().stream()
+              .anyMatch(side -> RelOptUtil.InputFinder.bits(side).isEmpty())) {
+        keys.addAll(test.getOperands());
+      }
+    }
+    return outerQuery.properties().isUnique(answers.plan(), PlanProperties.columnsAmong(keys));
   }
 
   private DecorrelatedPlan decorrelate() {
