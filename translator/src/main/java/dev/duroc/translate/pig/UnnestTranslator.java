@@ -63,7 +63,7 @@ final class UnnestTranslator {
         translator
             .comment(flatten)
             .and("FLATTEN makes a row for each element of a bag.")
-            .named(PigNameAllocator.plural(element));
+            .named(Nouns.plural(element));
     return ForeachWriter.write(
             input.withComment(comment, notes), element, items, fields, columns, script)
         .withSubject(element);
