@@ -3,6 +3,7 @@ package dev.duroc.api;
 import dev.duroc.builtin.template.TargetDialect;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.session.Session;
+import dev.duroc.session.translate.SessionTranslator;
 import dev.duroc.session.translate.TranslationOptions;
 import dev.duroc.session.translate.TranslationOptions.Language;
 import dev.duroc.session.workspace.HostProcess;
@@ -92,7 +93,7 @@ public final class Translator {
               source,
               new TranslationOptions(
                   to, dialect, to == Language.PIG ? style : Style.EXACT, null, comments),
-              warning -> warnings.accept(warning.render()))
+              SessionTranslator.failingOnError(warning -> warnings.accept(warning.render())))
           .text();
     }
   }

@@ -17,7 +17,6 @@ import dev.duroc.session.result.TextResult;
 import dev.duroc.session.run.PlanRunner;
 import dev.duroc.session.run.SessionState;
 import dev.duroc.session.store.StoreBatch;
-import dev.duroc.session.workspace.SourceReader;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -175,7 +174,7 @@ public final class ScriptExecution {
   }
 
   private Optional<Result> run(Statement statement) {
-    SourceReader.requireDecoded(statement.span());
+    statement.span().requireDecoded();
     SessionPlanner planner = frame().planner();
     try {
       if (statement instanceof Statement.Sql) {

@@ -11,7 +11,9 @@ import dev.duroc.session.grading.DataflowGraph;
 import dev.duroc.session.grading.Grader;
 import dev.duroc.session.inspect.DryRun;
 import dev.duroc.session.inspect.ScriptChecker;
+import dev.duroc.session.result.Result;
 import dev.duroc.session.result.ResultColumn;
+import dev.duroc.session.result.RowsResult;
 import dev.duroc.session.result.StatementSignature;
 import dev.duroc.session.result.TableInfo;
 import dev.duroc.session.run.SessionState;
@@ -19,7 +21,9 @@ import dev.duroc.session.translate.SessionTranslator;
 import dev.duroc.session.translate.Translation;
 import dev.duroc.session.translate.TranslationOptions;
 import dev.duroc.session.workspace.SessionOptions;
+import dev.duroc.session.workspace.TrustLevel;
 import dev.duroc.session.workspace.Workspace;
+import dev.duroc.sqllexer.DialectSetting;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.translate.pig.PigScript;
@@ -129,7 +133,39 @@ public final class Session implements AutoCloseable {
         cancellation, () -> state.planner().signatureOf(state.settings().inDialect(source)));
   }
 
-  /** Translates SQL to Pig Latin, or Pig Latin to SQL. Changes no file. */
+  /**
+   * Translates a SQL file into the files of a folder. The file's statements run in a temporary
+   * database, which gives the rows that they insert.
+   */
+  public Translation.Folder translateToFolder(
+      Source source, TranslationOptions wanted, Consumer<Diagnostic> reporter) {
+    try (Session scratch = open(SessionOptions.of(options.host(), null, TrustLevel.CONFINED))) {
+      return state.withLock(
+          () -> new SessionTranslator(state, reporter).ofFile(source, wanted, scratch::run));
+    }
+  }
+
+  /** Runs a source in its own dialect, and passes on the rows of its queries. */
+  private void run(Source source, Consumer<RowsResult> reader) {
+    ScriptExecution script =
+        start(
+            new Source(
+                source.name(), DialectSetting.statement(source.dialect()) + " " + source.text()),
+            warning -> {});
+    for (Optional<Result> next = script.next(); next.isPresent(); next = script.next()) {
+      if (next.get() instanceof RowsResult rows) {
+        try (rows) {
+          reader.accept(rows);
+        }
+      }
+    }
+  }
+
+  /**
+   * Translates SQL to Pig Latin, or Pig Latin to SQL. Changes no file.
+   *
+   * @param warnings receives warnings, and the error of each query of a file that is left out
+   */
   public Translation translate(
       Source source, TranslationOptions options, Consumer<Diagnostic> warnings) {
     return state.withLock(() -> new SessionTranslator(state, warnings).ofScript(source, options));

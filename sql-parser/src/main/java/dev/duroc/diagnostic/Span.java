@@ -81,4 +81,20 @@ public record Span(Source source, int start, int end) implements Serializable {
   public String toString() {
     return source.name() + ":" + line() + ":" + column();
   }
+
+  /**
+   * Rejects a statement that contained undecodable bytes. Such bytes are harmless between
+   * statements.
+   */
+  public void requireDecoded() {
+    int offset = text().indexOf('\uFFFD');
+    if (offset >= 0) {
+      int at = start + offset;
+      throw Diagnostic.error(ErrorCode.SYNTAX, "this character is not valid UTF-8")
+          .at(source.span(at, at + 1))
+          .because("the file was saved in another encoding")
+          .fix("save it again as UTF-8")
+          .toException();
+    }
+  }
 }

@@ -9,6 +9,7 @@ import static dev.duroc.dialect.Feature.BRACKETED_NAMES;
 import static dev.duroc.dialect.Feature.CHOSEN_QUOTES;
 import static dev.duroc.dialect.Feature.COLLATIONS;
 import static dev.duroc.dialect.Feature.COMMA_BINDS_AS_JOIN;
+import static dev.duroc.dialect.Feature.DDL_COMMITS;
 import static dev.duroc.dialect.Feature.DECLARED_SCALES;
 import static dev.duroc.dialect.Feature.DOUBLE_QUOTED_STRINGS;
 import static dev.duroc.dialect.Feature.EMPTY_FIELD_IS_NULL;
@@ -19,6 +20,7 @@ import static dev.duroc.dialect.Feature.HASH_COMMENTS;
 import static dev.duroc.dialect.Feature.HASH_IN_NAMES;
 import static dev.duroc.dialect.Feature.HAVING_FILTERS_RESULT;
 import static dev.duroc.dialect.Feature.IMPLICIT_RECURSION;
+import static dev.duroc.dialect.Feature.IMPLICIT_TRANSACTIONS;
 import static dev.duroc.dialect.Feature.MIXED_TYPES_ARE_TEXT;
 import static dev.duroc.dialect.Feature.NESTED_AGGREGATES;
 import static dev.duroc.dialect.Feature.NO_DOUBLED_QUOTES;
@@ -52,6 +54,7 @@ public enum Dialect {
           .has(OPTIONAL_JOIN_CONDITIONS, NULLS_SORT_LOW, HAVING_FILTERS_RESULT, BARE_COLUMNS)
           .has(MIXED_TYPES_ARE_TEXT, WIDE_INTEGERS, COLLATIONS)
           .has(DECLARED_SCALES)
+          .has(DDL_COMMITS)
           .collates(Collation.GENERAL_CI)
           .operators("||→OR &&→AND DIV→/ MOD→% XOR→XOR STRAIGHT_JOIN→JOIN")
           .keywords("CONVERT→CONVERT BINARY→PREFIX !→PREFIX ~→PREFIX DISTINCTROW→DISTINCT")
@@ -99,6 +102,7 @@ public enum Dialect {
   ORACLE(
       new Definition("Oracle")
           .has(HASH_IN_NAMES, FLAT_COMMENTS, IMPLICIT_RECURSION, EMPTY_STRING_IS_NULL)
+          .has(IMPLICIT_TRANSACTIONS, DDL_COMMITS)
           .has(
               CHOSEN_QUOTES,
               NESTED_AGGREGATES,

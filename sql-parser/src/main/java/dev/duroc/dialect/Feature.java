@@ -63,6 +63,13 @@ public enum Feature {
   /** Where CASE or UNION mixes text with another type, the result is text. */
   MIXED_TYPES_ARE_TEXT,
 
+  // For following the transactions of a file that is translated.
+
+  /** A transaction starts without BEGIN. */
+  IMPLICIT_TRANSACTIONS,
+  /** A statement that defines a table commits the transaction, and so does BEGIN. */
+  DDL_COMMITS,
+
   // These matter only for some data, so a translation may plan a query without them.
 
   /** Arithmetic on integers has 64 bits. */

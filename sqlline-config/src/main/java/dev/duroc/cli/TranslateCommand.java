@@ -1,15 +1,24 @@
 package dev.duroc.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.duroc.builtin.template.TargetDialect;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.dialect.Dialect;
 import dev.duroc.print.ResultPrinter;
 import dev.duroc.session.translate.Translation;
 import dev.duroc.session.translate.TranslationOptions;
+import dev.duroc.session.workspace.SessionOptions;
+import dev.duroc.storage.OutputFolder;
 import dev.duroc.translate.pig.Style;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,7 +30,7 @@ import picocli.CommandLine.Option;
     description = "Turns SQL into Pig Latin that runs on Apache Pig, and Pig Latin into SQL.",
     footer = {
       "  duroc translate --data farm -e \"SELECT breed, COUNT(*) FROM pigs GROUP BY breed\"",
-      "  duroc translate --dialect mysql homework.sql",
+      "  duroc translate --dialect mysql --out pig homework.sql",
       "  duroc translate --dialect duckdb nightly.pig",
       "",
       "For Pig Latin, --dialect names the SQL to write: duroc (the default), postgresql, duckdb,",
@@ -49,6 +58,12 @@ final class TranslateCommand extends BaseCommand {
       description = "Stores the rows in OUT, and does not show them.")
   private @Nullable String store;
 
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Writes a script for each query, and the rows that they read, into DIR.")
+  private @Nullable String out;
+
   @Option(names = "--no-comments", description = "Omits the comments.")
   private boolean bare;
 
@@ -59,14 +74,30 @@ final class TranslateCommand extends BaseCommand {
     TranslationOptions wanted =
         new TranslationOptions(
             language, target(), requireNonNullElse(style, Style.EXACT), store, !bare);
+    SessionOptions options = options(console, Map.of());
+    List<Diagnostic> problems = new ArrayList<>();
+    Consumer<Diagnostic> reporter =
+        problem -> {
+          problems.add(problem);
+          printer.report(problem.toException());
+        };
+    IntSupplier status = () -> problems.stream().allMatch(Diagnostic::isWarning) ? 0 : FAILED;
     return inSession(
-        options(console, Map.of()),
+        options,
         session -> {
+          if (out != null) {
+            Path directory = console.host().directory();
+            Translation.Folder folder =
+                session.translateToFolder(source.read(console, session), wanted, reporter);
+            OutputFolder.write(
+                directory.resolve(out),
+                folder.texts(),
+                directory.resolve(requireNonNull(options.data())),
+                folder.dataFiles());
+            return status.getAsInt();
+          }
           Translation translation =
-              session.translate(
-                  source.read(console, session),
-                  wanted,
-                  warning -> printer.report(warning.toException()));
+              session.translate(source.read(console, session), wanted, reporter);
           printer.print(translation.text());
           if (console.terminal() && style == null && translation.guarded()) {
             console
@@ -74,7 +105,7 @@ final class TranslateCommand extends BaseCommand {
                 .println(
                     "For a shorter script, with only the guards that this data needs, add `--style textbook`.");
           }
-          return 0;
+          return status.getAsInt();
         });
   }
 

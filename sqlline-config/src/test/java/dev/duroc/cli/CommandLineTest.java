@@ -134,6 +134,39 @@ class CommandLineTest {
   }
 
   @Test
+  void translatesAFileIntoAFolderThatRunsAsItStands() throws IOException {
+    Files.writeString(directory.resolve("pens.csv"), "pen,place\n1,barn\n");
+    Files.writeString(
+        directory.resolve("lab.sql"),
+        """
+        CREATE TABLE pets (id SERIAL, name TEXT, pen INT DEFAULT 1);
+        INSERT INTO pets (name) VALUES ('Bo'), ('Al, Jr');
+        SELECT name, place FROM pets JOIN pens USING (pen) WHERE id = 2;
+        SELECT nme FROM pets;
+        DELETE FROM pets WHERE id = 2;
+        SELECT name FROM pets;
+        """);
+    Outcome outcome = Outcome.of(directory, "translate", "--out", "pig", "lab.sql");
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.errors()).contains("no column named `nme`");
+    Path folder = directory.resolve("pig");
+    assertThat(folder.resolve("pets.csv")).hasContent("id,name,pen\n1,Bo,1\n2,\"Al, Jr\",1");
+    assertThat(folder.resolve("query_2.txt")).content().contains("Left out", "SELECT nme");
+    assertThat(Outcome.of(folder, "run", "query_1.pig").out()).isEqualTo("(Al, Jr,barn)\n");
+    assertThat(Outcome.of(folder, "run", "query_3.pig").out()).isEqualTo("(Bo)\n");
+  }
+
+  @Test
+  void translatingIntoAFolderOverwritesNothing() throws IOException {
+    Path mine = Files.createDirectory(directory.resolve("pig")).resolve("query_1.pig");
+    Files.writeString(mine, "-- mine");
+    Outcome outcome = Outcome.of(directory, "translate", "--out", "pig", "-e", "SELECT a FROM t");
+    assertThat(outcome.status()).isNotZero();
+    assertThat(outcome.errors()).contains("pig");
+    assertThat(mine).hasContent("-- mine");
+  }
+
+  @Test
   void mentionsTextbookStyleOnATerminalIfTheScriptHasGuards() throws IOException {
     Files.writeString(directory.resolve("pets.csv"), "name,age\nBo,3\n");
     String sorted = "SELECT name FROM pets ORDER BY age";
@@ -199,7 +232,7 @@ class CommandLineTest {
           run --format xml -            | 2 | --format
           run --data absent -           | 2 | no file or folder named
           run -e SELECT                 | 2 | error:
-          translate --dialect oracle -  | 2 | no dialect named
+          translate --dialect db2 -     | 2 | no dialect named
           compare a.sql                 | 2 | Missing required
           serve                         | 2 | needs `--data DIR`
           play --port 99999             | 2 | there is no port

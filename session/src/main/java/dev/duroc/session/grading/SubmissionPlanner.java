@@ -13,7 +13,6 @@ import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.session.plan.SessionPlanner;
 import dev.duroc.session.run.SessionState;
-import dev.duroc.session.workspace.SourceReader;
 import dev.duroc.session.workspace.SqlSettings;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.SqlPlanner;
@@ -69,7 +68,7 @@ final class SubmissionPlanner {
     while (reader.hasNext()) {
       Statement statement = reader.next();
       try {
-        SourceReader.requireDecoded(statement.span());
+        statement.span().requireDecoded();
         submission.read(statement);
       } catch (DurocException e) {
         throw e.orAt(statement.span());

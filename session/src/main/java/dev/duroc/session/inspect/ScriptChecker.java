@@ -19,7 +19,6 @@ import dev.duroc.session.grunt.FileCommand;
 import dev.duroc.session.grunt.ScriptCall;
 import dev.duroc.session.plan.SessionPlanner;
 import dev.duroc.session.run.SessionState;
-import dev.duroc.session.workspace.SourceReader;
 import dev.duroc.sql.QueryLinter;
 import dev.duroc.sql.SqlPlanner;
 import java.util.ArrayDeque;
@@ -137,7 +136,7 @@ public final class ScriptChecker implements ScriptReader.Observer {
       return;
     }
     try {
-      SourceReader.requireDecoded(statement.span());
+      statement.span().requireDecoded();
       checkStatement(statement, parameters);
       if (statement instanceof Statement.Assign
           || statement instanceof Statement.Split

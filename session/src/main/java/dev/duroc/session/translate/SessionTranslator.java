@@ -1,6 +1,5 @@
 package dev.duroc.session.translate;
 
-import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.builtin.template.TargetDialect;
 import dev.duroc.diagnostic.Diagnostic;
@@ -15,15 +14,17 @@ import dev.duroc.latin.plan.BoundOperator;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.session.plan.SessionPlanner;
+import dev.duroc.session.result.RowsResult;
 import dev.duroc.session.run.SessionState;
 import dev.duroc.session.translate.TranslationOptions.Language;
-import dev.duroc.session.workspace.SourceReader;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.InputFile;
 import dev.duroc.translate.pig.PigScript;
 import dev.duroc.translate.pig.Style;
+import dev.duroc.translate.script.FileTranslation;
+import dev.duroc.translate.script.ScratchDatabase;
 import dev.duroc.translate.script.SqlScriptTranslator;
 import dev.duroc.translate.sql.SqlTranslator;
 import java.io.IOException;
@@ -35,9 +36,11 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Translates between SQL and Pig Latin. It samples the first rows of files, and runs nothing but
@@ -46,75 +49,120 @@ import org.apache.commons.lang3.StringUtils;
 public record SessionTranslator(SessionState session, Consumer<Diagnostic> warnings) {
   public Translation ofScript(Source source, TranslationOptions options) {
     SessionPlanner planner = session.newPlannerWithoutCode();
+    if (isSql(source, options)) {
+      if (options.to() == Language.SQL) {
+        return new Translation(source.text(), false);
+      }
+      PigScript script = toPig(source, planner, options, null).script();
+      return new Translation(script.text(), script.guarded());
+    }
     List<Statement> statements = read(source, planner);
-    List<Span> sql =
-        statements.stream().filter(Statement.Sql.class::isInstance).map(Statement::span).toList();
+    Optional<Statement> sql =
+        statements.stream().filter(Statement.Sql.class::isInstance).findFirst();
     Optional<Statement> pig =
         statements.stream()
             .filter(each -> !(each instanceof Statement.Sql || each instanceof Statement.Command))
             .findFirst();
-    if (pig.isEmpty() && sql.isEmpty()) {
-      throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "there is nothing to translate")
+    if (pig.isEmpty()) {
+      throw Diagnostic.error(
+              ErrorCode.INVALID_STATEMENT,
+              sql.isEmpty() ? "there is nothing to translate" : "there is no query to translate")
           .toException();
-    } else if (pig.isPresent() && !sql.isEmpty()) {
+    } else if (sql.isPresent()) {
       throw Diagnostic.unsupported("translating a script that mixes both languages")
-          .at(options.to() == Language.PIG ? pig.get().span() : sql.get(0))
+          .at((options.to() == Language.PIG ? pig : sql).orElseThrow().span())
           .fix("translate its SQL and its Pig Latin separately")
           .toException();
-    } else if (pig.isPresent()) {
-      if (options.style() != Style.EXACT) {
-        throw Diagnostic.error(
-                ErrorCode.INVALID_STATEMENT,
-                "a style is for translating SQL, and this is Pig Latin")
-            .fix("leave the style out")
-            .toException();
-      }
-      return new Translation(
-          options.to() == Language.PIG
-              ? source.text()
-              : new PigScriptTranslator(
-                      planner, translator(target(options.dialect())), options.store())
-                  .translate(statements, options.comments(), warnings),
-          false);
+    } else if (options.style() != Style.EXACT) {
+      throw Diagnostic.error(
+              ErrorCode.INVALID_STATEMENT, "a style is for translating SQL, and this is Pig Latin")
+          .fix("leave the style out")
+          .toException();
+    }
+    return new Translation(
+        options.to() == Language.PIG
+            ? source.text()
+            : new PigScriptTranslator(
+                    planner, translator(target(options.dialect())), options.store())
+                .translate(statements, options.comments(), warnings),
+        false);
+  }
+
+  /**
+   * Translates a SQL file into a script for each query, and the rows that it inserts.
+   *
+   * @param scratch runs a source in a session that has no tables, and passes on the rows of its
+   *     queries
+   */
+  public Translation.Folder ofFile(
+      Source source, TranslationOptions options, BiConsumer<Source, Consumer<RowsResult>> scratch) {
+    SessionPlanner planner = session.newPlannerWithoutCode();
+    if (options.to() == Language.SQL || !isSql(source, options)) {
+      throw Diagnostic.error(
+              ErrorCode.INVALID_STATEMENT, "a folder is for translating a file of SQL")
+          .fix("leave `--out` out")
+          .toException();
+    }
+    FileTranslation file = toPig(source, planner, options, new ScratchSession(scratch));
+    return new Translation.Folder(file.files(), file.dataFiles());
+  }
+
+  /** Whether a source is SQL, perhaps among prose and pasted output, with no Pig Latin. */
+  private boolean isSql(Source source, TranslationOptions options) {
+    List<Statement> statements = readable(source);
+    if (statements.stream()
+            .anyMatch(
+                each ->
+                    each instanceof Statement.Assign
+                        || each instanceof Statement.Store
+                        || each instanceof Statement.Dump)
+        || !SqlScriptTranslator.hasSql(session.settings().inDialect(source))) {
+      return false;
     } else if (Dialect.named(options.dialect().name()).isEmpty()) {
       throw Diagnostic.unsupported("reading the SQL of " + options.dialect())
           .because("Duroc only writes it, for a script of Pig Latin")
           .fix("leave the dialect out")
           .toException();
-    } else if (options.to() == Language.SQL) {
-      return new Translation(source.text(), false);
     }
-    for (Statement statement : statements) {
+    return true;
+  }
+
+  /** Starts again if a trial shows that types inferred from the first rows do not fit the rest. */
+  private FileTranslation toPig(
+      Source source,
+      SessionPlanner planner,
+      TranslationOptions options,
+      @Nullable ScratchDatabase scratch) {
+    Source file = session.settings().inDialect(source);
+    for (Statement statement : readable(source)) {
       if (statement instanceof Statement.Command command
           && command.name().text().equals("set")
+          && command.arguments().size() == 2
+          && command.arguments().get(0).value().contains(".")
           && planner.interpret(command, warnings) instanceof StatementAction.Set set) {
         session.set(set);
       }
     }
-    PigScript script = toPig(sql, planner, options);
-    return new Translation(script.text(), script.guarded());
-  }
-
-  /** Starts again if a trial shows that types inferred from the first rows do not fit the rest. */
-  private PigScript toPig(List<Span> sql, SessionPlanner planner, TranslationOptions options) {
     EngineTrialRunner trials =
         options.style() == Style.TEXTBOOK ? new EngineTrialRunner(session) : null;
     List<Diagnostic> found = new ArrayList<>();
     try {
-      PigScript script =
+      FileTranslation translation =
           SqlScriptTranslator.translate(
-              sql,
+              file,
               planner.sql(),
-              session.settings().sqlTimeZone(),
-              options.store(),
-              options.comments(),
-              trials,
+              new SqlScriptTranslator.Options(
+                  session.settings().sqlTimeZone(),
+                  options.store(),
+                  options.comments(),
+                  trials,
+                  scratch),
               found::add);
       if (trials == null || !trials.typesChanged()) {
-        return script;
+        return translation;
       }
       found.clear();
-      return toPig(sql, planner, options);
+      return toPig(source, planner, options, scratch);
     } finally {
       found.forEach(warnings);
     }
@@ -125,15 +173,27 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
    */
   public PigScript ofQueries(Source source) {
     SessionPlanner planner = session.newPlannerWithoutCode();
-    List<Span> sql = Lists.transform(read(source, planner), Statement::span);
     return SqlScriptTranslator.translate(
-        sql,
-        planner.sql(),
-        session.settings().sqlTimeZone(),
-        null,
-        /* comments= */ true,
-        /* textbook= */ null,
-        warnings);
+            session.settings().inDialect(source),
+            planner.sql(),
+            plainOptions(),
+            failingOnError(warnings))
+        .script();
+  }
+
+  /** Passes on warnings, and throws the error of a query that would be left out. */
+  public static Consumer<Diagnostic> failingOnError(Consumer<Diagnostic> warnings) {
+    return problem -> {
+      if (!problem.isWarning()) {
+        throw problem.toException();
+      }
+      warnings.accept(problem);
+    };
+  }
+
+  private SqlScriptTranslator.Options plainOptions() {
+    return new SqlScriptTranslator.Options(
+        session.settings().sqlTimeZone(), null, /* comments= */ true, null, null);
   }
 
   /** Translates an alias to SQL. */
@@ -167,14 +227,8 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
         new Source(text.source().name(), blankedBefore(text))
             .in(text.dialect())
             .span(text.start(), text.end());
-    return SqlScriptTranslator.translate(
-            List.of(alone),
-            planner.sql(),
-            session.settings().sqlTimeZone(),
-            null,
-            /* comments= */ true,
-            /* textbook= */ null,
-            warnings)
+    return SqlScriptTranslator.translate(alone, planner.sql(), plainOptions(), warnings)
+        .script()
         .text();
   }
 
@@ -183,26 +237,46 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
     return text.source().text().substring(0, text.start()).replaceAll("[^\\n]", " ") + text.text();
   }
 
+  private ScriptReader reader(Source source, SessionPlanner planner) {
+    return new ScriptReader(
+        session.settings().inDialect(source),
+        session
+            .parameters()
+            .withCommandRunner(
+                (command, span) -> {
+                  throw Diagnostic.error(
+                          ErrorCode.FORBIDDEN, "a translation runs no command in backticks")
+                      .at(span)
+                      .fix("write the value itself, or use `%default` and give it with `-param`")
+                      .toException();
+                }),
+        planner.macros());
+  }
+
+  /** The statements that parse. */
+  private List<Statement> readable(Source source) {
+    List<Statement> statements = new ArrayList<>();
+    try {
+      for (ScriptReader reader = reader(source, session.newPlannerWithoutCode());
+          reader.hasNext(); ) {
+        try {
+          statements.add(reader.next());
+        } catch (DurocException proseOrTypo) {
+          // Whichever translator takes the source reports it.
+        }
+      }
+    } catch (DurocException undefinedParameter) {
+      return List.of();
+    }
+    return statements;
+  }
+
   private List<Statement> read(Source source, SessionPlanner planner) {
-    ScriptReader reader =
-        new ScriptReader(
-            session.settings().inDialect(source),
-            session
-                .parameters()
-                .withCommandRunner(
-                    (command, span) -> {
-                      throw Diagnostic.error(
-                              ErrorCode.FORBIDDEN, "a translation runs no command in backticks")
-                          .at(span)
-                          .fix(
-                              "write the value itself, or use `%default` and give it with `-param`")
-                          .toException();
-                    }),
-            planner.macros());
+    ScriptReader reader = reader(source, planner);
     List<Statement> statements = new ArrayList<>();
     while (reader.hasNext()) {
       statements.add(reader.next());
-      SourceReader.requireDecoded(Util.last(statements).span());
+      Util.last(statements).span().requireDecoded();
     }
     return statements;
   }

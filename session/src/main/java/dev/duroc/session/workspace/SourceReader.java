@@ -2,11 +2,8 @@ package dev.duroc.session.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Source;
-import dev.duroc.diagnostic.Span;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -23,22 +20,6 @@ public final class SourceReader {
       return new Source(name, IOUtils.toString(reader));
     } catch (IOException e) {
       throw Exceptions.explain(e);
-    }
-  }
-
-  /**
-   * Rejects a statement that contained undecodable bytes. Such bytes are harmless between
-   * statements.
-   */
-  public static void requireDecoded(Span statement) {
-    int offset = statement.text().indexOf('\uFFFD');
-    if (offset >= 0) {
-      int at = statement.start() + offset;
-      throw Diagnostic.error(ErrorCode.SYNTAX, "this character is not valid UTF-8")
-          .at(statement.source().span(at, at + 1))
-          .because("the file was saved in another encoding")
-          .fix("save it again as UTF-8")
-          .toException();
     }
   }
 }

@@ -27,14 +27,25 @@ import org.jspecify.annotations.Nullable;
  * Finds the column references in expressions, and infers each column's type from how it is used.
  */
 record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
+  private static final String CLOCKS =
+      "(?i)(CURRENT|UTC)_(DATE|TIMESTAMP)|LOCALTIMESTAMP|SYSDATE|SYSTIMESTAMP|NOW|CURDATE|GET(UTC)?DATE|SYS(UTC)?DATETIME";
+
+  /** The words that some dialect reads as a value, and that are never taken for a column. */
+  private static final String PSEUDOCOLUMNS =
+      "(?i)ROWNUM|ROWID|CURRENT_(TIME|USER)|LOCALTIME|SESSION_USER|@.*";
+
+  /** The functions whose first argument is a bare word, if they have three. */
+  private static final String UNIT_FUNCTIONS = "DATE(ADD|DIFF|DIFF_BIG)|TIMESTAMP(ADD|DIFF)";
+
   private static final String STRING_FUNCTIONS =
-      "UPPER|LOWER|[UL]CASE|INITCAP|[LRB]?TRIM|SUBSTR|SUBSTRING|LEFT|RIGHT|REPLACE|REVERSE|[LR]PAD|SPLIT_PART|REGEXP_(REPLACE|EXTRACT|SUBSTR)";
+      "UPPER|LOWER|[UL]CASE|INITCAP|[LRB]?TRIM|SUBSTR|SUBSTRING|LEFT|RIGHT|REPLACE|REVERSE|[LR]PAD|SPLIT_PART|REGEXP_(REPLACE|EXTRACT|SUBSTR)|MID|SUBSTRING_INDEX|TRANSLATE|STUFF|SPLIT|(STRING|REGEXP_SPLIT)_TO_(ARRAY|TABLE)";
   private static final String NUMERIC_FUNCTIONS =
-      "SUM|AVG|ABS|ROUND|FLOOR|CEIL|CEILING|SQRT|POWER|POW|EXP|LN|LOG|LOG10|SIGN|MEDIAN|STDDEV.*|VAR.*|CORR|COVAR.*|[*/]";
+      "SUM|AVG|ABS|ROUND|FLOOR|CEIL|CEILING|SQRT|POWER|POW|EXP|LN|LOG|LOG10|SIGN|MEDIAN|STDDEV.*|VAR.*|CORR|COVAR.*|[*/]|STD|STDEVP?|TOTAL|TRUNCATE|SQUARE|FORMAT_NUMBER|FROM_UNIXTIME";
   private static final String DATE_FUNCTIONS =
-      "EXTRACT|YEAR|QUARTER|MONTH|WEEK.*|DAY.*|DATEDIFF|DATE_(PART|TRUNC|ADD|SUB|FORMAT)|TO_CHAR|AGE|ADD_MONTHS|MONTHS_BETWEEN|LAST_DAY|TIMESTAMPDIFF";
+      "EXTRACT|YEAR|QUARTER|MONTH|WEEK.*|DAY.*|DATEDIFF|DATE_(PART|TRUNC|ADD|SUB|FORMAT)|AGE|ADD_MONTHS|MONTHS_BETWEEN|LAST_DAY|NEXT_DAY|EOMONTH|MONTHNAME|(ADD|SUB)DATE|DATE(PART|NAME|TRUNC|TIME)?|STRFTIME|JULIANDAY|TO_DAYS|UNIX_TIMESTAMP|"
+          + UNIT_FUNCTIONS;
   private static final String SAME_TYPE_FUNCTIONS =
-      "MIN|MAX|COALESCE|NVL|IFNULL|NULLIF|GREATEST|LEAST|ANY_VALUE|(FIRST|LAST)_VALUE";
+      "MIN|MAX|COALESCE|NVL|IFNULL|ISNULL|NULLIF|GREATEST|LEAST|ANY_VALUE|(FIRST|LAST)_VALUE";
 
   @CanIgnoreReturnValue
   TypeConstraint of(@Nullable SqlNode node) {
@@ -82,7 +93,10 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
           .map(table -> table.require(last))
           .orElseGet(TypeConstraint::of);
     }
-    return last.matches("(?i)CURRENT_(DATE|TIMESTAMP)|LOCALTIMESTAMP")
+    if (last.matches(PSEUDOCOLUMNS)) {
+      return TypeConstraint.of();
+    }
+    return last.matches(CLOCKS)
         ? TypeConstraint.of(Evidence.DATE)
         : scope.column(last, queries.isGuessing());
   }
@@ -114,20 +128,13 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
           ALL,
           IS_DISTINCT_FROM,
           IS_NOT_DISTINCT_FROM -> {
-        unify(
-            operands.stream()
-                .flatMap(each -> each instanceof SqlNodeList list ? list.stream() : Stream.of(each))
-                .toList());
+        TypeConstraint compared = of(operands.get(0));
+        Util.skip(operands).stream()
+            .flatMap(each -> each instanceof SqlNodeList list ? list.stream() : Stream.of(each))
+            .forEach(other -> compared.merge(comparedWith(operands.get(0), other)));
         yield TypeConstraint.of(Evidence.BOOLEAN);
       }
-      case CAST, SAFE_CAST, ITEM -> {
-        TypeConstraint value = of(operands.get(0));
-        TypeConstraint target = of(operands.get(1));
-        if (call.getKind() != SqlKind.ITEM && target.isText()) {
-          value.markConvertedToString();
-        }
-        yield target;
-      }
+      case CAST, SAFE_CAST -> cast(operands);
       case AS, DESCENDING, NULLS_FIRST, NULLS_LAST -> of(operands.get(0));
       case FILTER -> {
         condition(operands.get(1));
@@ -143,7 +150,112 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
     };
   }
 
+  /**
+   * The right side of a comparison. A name in double quotes there is a string that was written as
+   * in another dialect, unless it is known as a column or is spelt like one.
+   */
+  private TypeConstraint comparedWith(SqlNode left, SqlNode right) {
+    if (right instanceof SqlIdentifier name
+        && name.isSimple()
+        && queries.isInDoubleQuotes(name)
+        && !scope.knows(name.getSimple())
+        && !(queries.isInDoubleQuotes(left)
+            && name.getSimple().matches("[a-z]+_\\w+|\\w*(id|Id|ID)"))) {
+      return TypeConstraint.forText(name.getSimple());
+    }
+    return of(right);
+  }
+
+  /** The functions that take a date or a number, as the template in their second argument shows. */
+  private TypeConstraint formatted(String name, List<SqlNode> operands) {
+    TypeConstraint value = of(operands.get(0));
+    Util.skip(operands).forEach(this::of);
+    boolean rounds = name.matches("ROUND|TRUNC");
+    String template =
+        operands.size() > 1 && operands.get(1) instanceof SqlCharStringLiteral text
+            ? text.getValueAs(String.class)
+            : "";
+    if (template.matches("(?is).*(YY|MM|DD|MON|DAY|DY|HH|YEAR|RR).*|[dQ]")) {
+      value.add(Evidence.DATE);
+    } else if (operands.size() > 1 || (rounds && !value.isDate())) {
+      value.add(Evidence.NUMBER);
+    }
+    if (name.equals("TO_CHAR")) {
+      value.markConvertedToString();
+    }
+    return TypeConstraint.of(
+        !rounds ? Evidence.TEXT : value.isDate() ? Evidence.DATE : Evidence.NUMBER);
+  }
+
+  private TypeConstraint ofDates(String name, List<SqlNode> written) {
+    boolean hasUnit =
+        name.matches("DATE(PART|NAME|TRUNC)")
+            || (name.matches(UNIT_FUNCTIONS) && written.size() == 3);
+    List<SqlNode> operands = hasUnit ? Util.skip(written) : written;
+    boolean hasTime =
+        name.matches("HOUR|MINUTE|SECOND|DATE|DATETIME|UNIX_TIMESTAMP")
+            || (written.size() > 1
+                && written.get(0).toString().matches("(?i)'?(hour|minute|second|hh|mi|ss)'?"));
+    boolean shifts =
+        name.matches("DATE_?(ADD|SUB)|(ADD|SUB)DATE|TIMESTAMPADD|ADD_MONTHS|EOMONTH|NEXT_DAY");
+    for (int i = 0; i < operands.size(); i++) {
+      TypeConstraint operand = of(operands.get(i));
+      if (!shifts || i == (hasUnit ? 1 : 0)) {
+        operand.add(hasTime ? Evidence.TIMESTAMP : Evidence.DATE);
+      } else if (!name.equals("NEXT_DAY")) {
+        operand.add(Evidence.INTEGER);
+      }
+    }
+    return TypeConstraint.of(
+        shifts || name.matches("DATE_?TRUNC|LAST_DAY|DATE|DATETIME")
+            ? Evidence.DATE
+            : name.matches("DATE_FORMAT|.*NAME|STRFTIME") ? Evidence.TEXT : Evidence.NUMBER);
+  }
+
+  /** The functions that choose one of their arguments by their first. */
+  private TypeConstraint chosen(String name, List<SqlNode> operands) {
+    TypeConstraint test = of(operands.get(0));
+    TypeConstraint result = TypeConstraint.of();
+    for (int i = 1; i < operands.size(); i++) {
+      boolean isMatch = name.equals("DECODE") && i % 2 == 1 && i < operands.size() - 1;
+      (isMatch ? test : result).merge(of(operands.get(i)));
+    }
+    return result;
+  }
+
   private TypeConstraint function(String name, List<SqlNode> operands) {
+    if (name.matches(CLOCKS) || name.matches("TO_DATE|STR_TO_DATE|TO_TIMESTAMP")) {
+      operands.forEach(this::of);
+      return TypeConstraint.of(Evidence.DATE);
+    } else if (operands.isEmpty()) {
+      return name.matches(".*RANK|ROW_NUMBER")
+          ? TypeConstraint.of(Evidence.NUMBER)
+          : TypeConstraint.of();
+    } else if (name.matches("TO_CHAR|ROUND|TRUNC")
+        || (name.equals("FORMAT") && !(operands.get(0) instanceof SqlLiteral))) {
+      return formatted(name, operands);
+    } else if (name.matches("IF|IIF|NVL2|DECODE")) {
+      return chosen(name, operands);
+    } else if (name.matches("(TRY_)?(CAST|CONVERT)") && operands.size() > 1) {
+      return cast(operands);
+    } else if (name.matches("(NOT )?(I?LIKE|GLOB)") && operands.size() > 1) {
+      of(operands.get(0)).add(Evidence.TEXT);
+      comparedWith(operands.get(0), operands.get(1)).add(Evidence.TEXT);
+      return TypeConstraint.of(Evidence.BOOLEAN);
+    }
+    return plainFunction(name, operands);
+  }
+
+  private TypeConstraint cast(List<SqlNode> operands) {
+    TypeConstraint value = of(operands.get(0));
+    TypeConstraint target = of(operands.get(1));
+    if (target.isText()) {
+      (operands.size() > 2 ? value.add(Evidence.DATE) : value).markConvertedToString();
+    }
+    return target;
+  }
+
+  private TypeConstraint plainFunction(String name, List<SqlNode> operands) {
     if (name.matches(SAME_TYPE_FUNCTIONS)) {
       return unify(operands);
     } else if (name.matches("(NOT )?([IR]?LIKE|SIMILAR TO)|!?~~?\\*?")) {
@@ -159,22 +271,16 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
     } else if (name.matches(NUMERIC_FUNCTIONS)) {
       return constrainAll(operands, Evidence.NUMBER, Evidence.NUMBER);
     } else if (name.matches(DATE_FUNCTIONS + "|HOUR|MINUTE|SECOND")) {
-      List<SqlNode> dates =
-          operands.stream().filter(each -> !(each instanceof SqlLiteral)).toList();
-      boolean hasTime =
-          name.matches("HOUR|MINUTE|SECOND")
-              || (!operands.isEmpty()
-                  && operands.get(0).toString().matches("'(hour|minute|second)'"));
-      Evidence result =
-          name.matches("DATE_(TRUNC|ADD|SUB)|ADD_MONTHS|LAST_DAY")
-              ? Evidence.DATE
-              : name.matches("TO_CHAR|DATE_FORMAT|DAYNAME") ? Evidence.TEXT : Evidence.NUMBER;
-      return constrainAll(dates, hasTime ? Evidence.TIMESTAMP : Evidence.DATE, result);
+      return ofDates(name, operands);
     }
     List<TypeConstraint> constraints = operands.stream().map(this::of).toList();
-    if (name.matches(STRING_FUNCTIONS + "|LENGTH|CHAR_LENGTH|STRPOS|INSTR")
+    if (name.matches(
+            STRING_FUNCTIONS + "|LEN|LENGTH|CHAR_LENGTH|STRPOS|INSTR|REGEXP_(LIKE|COUNT|INSTR)")
         && !constraints.isEmpty()) {
-      constraints.get(0).add(Evidence.TEXT);
+      if (!name.matches("[LR]PAD")) {
+        constraints.get(0).add(Evidence.TEXT);
+      }
+      constraints.get(0).markConvertedToString();
       return TypeConstraint.of(name.matches(STRING_FUNCTIONS) ? Evidence.TEXT : Evidence.NUMBER);
     } else if (name.matches("LAG|LEAD") && !constraints.isEmpty()) {
       return constraints.get(0);
@@ -182,9 +288,9 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
       constraints.forEach(TypeConstraint::markConvertedToString);
       return TypeConstraint.of(Evidence.TEXT);
     }
-    return name.matches("COUNT|.*RANK|ROW_NUMBER")
+    return name.matches("COUNT|CHARINDEX|LOCATE|SIZE|CARDINALITY")
         ? TypeConstraint.of(Evidence.NUMBER)
-        : name.equals("NOW") ? TypeConstraint.of(Evidence.DATE) : TypeConstraint.of();
+        : TypeConstraint.of();
   }
 
   private TypeConstraint plusOrMinus(SqlNode left, SqlNode right, boolean subtracts) {
@@ -192,6 +298,12 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
     TypeConstraint second = of(right);
     if (right.toString().contains("INTERVAL")) {
       return first.add(Evidence.DATE);
+    } else if (!subtracts
+        && queries.addsText()
+        && (first.isLikelyText() || second.isLikelyText())) {
+      first.add(Evidence.TEXT);
+      second.add(Evidence.TEXT);
+      return TypeConstraint.of(Evidence.TEXT);
     } else if (subtracts && second.isDate()) {
       first.add(Evidence.DATE);
       return TypeConstraint.of(Evidence.NUMBER);

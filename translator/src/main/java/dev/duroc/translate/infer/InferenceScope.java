@@ -94,6 +94,12 @@ final class InferenceScope {
         .require(name);
   }
 
+  /** Whether a name is already known as a column here or in an enclosing query. */
+  boolean knows(String name) {
+    return selectItems.find(name).isPresent()
+        || selfAndAncestors().anyMatch(scope -> scope.find(name).isPresent());
+  }
+
   private Optional<TypeConstraint> find(String name) {
     return tables().stream().flatMap(table -> table.find(name).stream()).findFirst();
   }

@@ -8,8 +8,12 @@ import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.dialect.Dialect;
+import dev.duroc.dialect.Feature;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
@@ -31,7 +35,18 @@ import org.jspecify.annotations.Nullable;
  * @param tables resolves a table name in FROM
  * @param isGuessing whether a column that could belong to several tables is assigned to one of them
  */
-record QueryAnalyzer(Function<String, InferredColumns> tables, boolean isGuessing) {
+record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, boolean isGuessing) {
+  boolean isInDoubleQuotes(SqlNode node) {
+    return node instanceof SqlIdentifier
+        && node.getParserPosition().getLineNum() > 0
+        && text.span(node).text().endsWith("\"");
+  }
+
+  /** Whether {@code +} also joins strings. */
+  boolean addsText() {
+    return text.span().dialect() == Dialect.SQLSERVER;
+  }
+
   @CanIgnoreReturnValue
   InferredColumns query(SqlNode node, InferenceScope outer) {
     return query(node, outer, SqlNodeList.EMPTY);
@@ -87,6 +102,9 @@ record QueryAnalyzer(Function<String, InferredColumns> tables, boolean isGuessin
       }
     }
     joins.forEach(join -> expressions.condition(join.getCondition()));
+    if (text.span().dialect().has(Feature.ALIASES_IN_WHERE)) {
+      scope.exposeSelectItems(named);
+    }
     expressions.condition(select.getWhere());
     scope.exposeSelectItems(named);
     Stream.of(
@@ -105,14 +123,8 @@ record QueryAnalyzer(Function<String, InferredColumns> tables, boolean isGuessin
       List<InferredColumns> left = scope.tables();
       from(join.getRight(), scope, conditions);
       InferredColumns right = Util.last(scope.tables());
-      if (join.isNatural()
-          && scope.tables().stream().anyMatch(table -> !table.inferredTables().isEmpty())) {
-        throw Diagnostic.error(
-                ErrorCode.UNKNOWN_RELATION,
-                "cannot determine which columns this NATURAL JOIN matches")
-            .because("a table in it has no file and no CREATE TABLE")
-            .fix("put its CREATE TABLE before the query, or write `JOIN ... USING (column)`")
-            .toException();
+      if (join.isNatural()) {
+        natural(left, right);
       } else if (join.getCondition() instanceof SqlNodeList using) {
         for (SqlNode column : using) {
           String name = column.toString();
@@ -133,9 +145,34 @@ record QueryAnalyzer(Function<String, InferredColumns> tables, boolean isGuessin
           call.operand(1).toString(),
           renamed(
               table(call.operand(0), scope),
-              call.getOperandList().subList(2, call.operandCount())));
+              // The alias of a function is also the name of its one column.
+              call.getOperandList()
+                  .subList(
+                      call.operandCount() == 2 && isFunction(call.operand(0)) ? 1 : 2,
+                      call.operandCount())));
     } else if (node != null) {
       scope.addTable("", table(node, scope));
+    }
+  }
+
+  /** Tables that are not known are joined on the columns that other queries show them to share. */
+  private void natural(List<InferredColumns> left, InferredColumns right) {
+    boolean shares = false;
+    for (InferredColumns table : left) {
+      for (Map.Entry<String, TypeConstraint> column : right.columns().entrySet()) {
+        shares |= table.find(column.getKey()).map(column.getValue()::merge).isPresent();
+      }
+    }
+    if (!shares
+        && isGuessing
+        && Stream.concat(left.stream(), Stream.of(right))
+            .anyMatch(table -> !table.inferredTables().isEmpty())) {
+      throw Diagnostic.error(
+              ErrorCode.UNKNOWN_RELATION,
+              "cannot determine which columns this NATURAL JOIN matches")
+          .because("a table in it has no file and no CREATE TABLE")
+          .fix("put its CREATE TABLE before the query, or write `JOIN ... USING (column)`")
+          .toException();
     }
   }
 
@@ -143,11 +180,21 @@ record QueryAnalyzer(Function<String, InferredColumns> tables, boolean isGuessin
     if (node instanceof SqlIdentifier identifier) {
       String name = Util.last(identifier.names);
       return scope.cte(name).orElseGet(() -> tables.apply(name));
+    } else if (isFunction(node)) {
+      new ExpressionAnalyzer(this, scope).of(node);
+      return new InferredColumns("", false);
     }
     // Unless it is LATERAL, a subquery in FROM cannot refer to the other tables in that FROM.
     return node.getKind() == SqlKind.LATERAL
         ? query(((SqlCall) node).operand(0), scope)
         : query(node, scope.parent());
+  }
+
+  private static boolean isFunction(SqlNode table) {
+    return table instanceof SqlCall call
+        && (call.getKind() == SqlKind.LATERAL
+            ? isFunction(call.operand(0))
+            : !call.isA(SqlKind.QUERY));
   }
 
   private static InferredColumns renamed(InferredColumns columns, List<SqlNode> names) {

@@ -7,12 +7,15 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
-import dev.duroc.sqlparser.SqlParser;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
@@ -27,8 +30,22 @@ import org.jspecify.annotations.Nullable;
  * table whose name it starts like, or else to the first table.
  */
 public final class SchemaInference {
-  private record Step(Span text, SqlNode query, @Nullable String name, List<String> columns) {}
+  private record Step(ParsedSql text, SqlNode query, @Nullable String name, List<String> columns) {}
 
+  /**
+   * The outcome of an inference.
+   *
+   * @param tables for each missing table, its column names and their types, in order
+   * @param starred the missing tables whose columns some query selects with {@code *}
+   * @param failures the error of each query that could not be analysed
+   */
+  public record Result(
+      Map<String, Map<String, String>> tables,
+      Set<String> starred,
+      Map<Span, DurocException> failures) {}
+
+  private final Set<String> starred = new HashSet<>();
+  private final Map<Span, DurocException> failures = new HashMap<>();
   private final Function<String, Optional<RelDataType>> known;
   private final List<Step> steps = new ArrayList<>();
   private final Map<String, InferredColumns> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -41,12 +58,11 @@ public final class SchemaInference {
   /**
    * Adds a query, with the name and the column names by which later queries may read its result.
    */
-  public void add(Span query, @Nullable String name, List<String> columns) {
-    steps.add(new Step(query, SqlParser.query(query).newTree(), name, columns));
+  public void add(ParsedSql query, @Nullable String name, List<String> columns) {
+    steps.add(new Step(query, query.newTree(), name, columns));
   }
 
-  /** Returns, for each missing table, its column names and their types, in order. */
-  public Map<String, Map<String, String>> infer() {
+  public Result infer() {
     // The last pass propagates what the guesses have shown to the queries that precede them.
     List.of(false, true, true).forEach(this::runPass);
     Map<String, Map<String, String>> guesses = new LinkedHashMap<>();
@@ -59,16 +75,19 @@ public final class SchemaInference {
                 : ImmutableMap.copyOf(Maps.transformValues(table.columns(), TypeConstraint::type)));
       }
     }
-    return guesses;
+    return new Result(guesses, starred, failures);
   }
 
   private void runPass(boolean guessing) {
     InferenceScope script = new InferenceScope(null);
-    QueryAnalyzer queries =
-        new QueryAnalyzer(name -> tables.computeIfAbsent(name, this::describe), guessing);
+    failures.clear();
     for (Step step : steps) {
       try {
-        InferredColumns result = queries.query(step.query(), script);
+        InferredColumns result =
+            new QueryAnalyzer(
+                    step.text(), name -> tables.computeIfAbsent(name, this::describe), guessing)
+                .query(step.query(), script);
+        result.inferredTables().forEach(table -> starred.add(table.name()));
         if (step.name() != null) {
           InferredColumns named = new InferredColumns(step.name(), false);
           step.columns()
@@ -85,14 +104,15 @@ public final class SchemaInference {
           script.defineCte(step.name(), named);
         }
       } catch (DurocException e) {
-        throw e.orAt(step.text());
+        failures.put(step.text().span(), e.orAt(step.text().span()));
       }
     }
   }
 
   private InferredColumns describe(String name) {
     Optional<RelDataType> row = known.apply(name);
-    InferredColumns table = new InferredColumns(name, row.isEmpty());
+    InferredColumns table =
+        new InferredColumns(name, row.isEmpty() && !name.equalsIgnoreCase("dual"));
     row.ifPresent(
         type ->
             type.getFieldList()

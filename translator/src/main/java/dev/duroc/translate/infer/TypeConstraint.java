@@ -2,9 +2,12 @@ package dev.duroc.translate.infer;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +17,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 
 /** The evidence about the type of a set of expressions that must all have the same type. */
 final class TypeConstraint {
-  /** Evidence for a type. The first one present, in declaration order, decides. */
+  /** Evidence for a type. Where kinds do not conflict, the first in declaration order decides. */
   enum Evidence {
     TIMESTAMP("TIMESTAMP"),
     DATE("DATE"),
@@ -30,23 +33,40 @@ final class TypeConstraint {
     Evidence(String type) {
       this.type = type;
     }
+
+    /** Whether both are evidence for a date, both for a number, or both for the same other type. */
+    boolean agreesWith(Evidence other) {
+      return this == other
+          || (compareTo(DATE) <= 0 && other.compareTo(DATE) <= 0)
+          || (compareTo(INTEGER) >= 0 && other.compareTo(INTEGER) >= 0);
+    }
   }
 
   private static final ImmutableMap<Evidence, Pattern> NAME_PATTERNS =
       ImmutableMap.of(
-          Evidence.TIMESTAMP, Pattern.compile(".*(timestamp|datetime|_at)"),
-          Evidence.DATE, Pattern.compile(".*date|date_.*|.*ed_on|dob|birthday|born|hired"),
-          Evidence.BOOLEAN, Pattern.compile("(is|has)_.*"),
+          Evidence.TIMESTAMP,
+          Pattern.compile(".*(timestamp|datetime|_at)"),
+          Evidence.DATE,
+          Pattern.compile(".*date|date_.*|.*ed_on|dob|birthday|born|hired"),
+          Evidence.BOOLEAN,
+          Pattern.compile("(is|has)_.*"),
+          Evidence.TEXT,
+          Pattern.compile(".*(name|title|city|country|email|address|description)"),
           Evidence.INTEGER,
-              Pattern.compile(
-                  "(.*_)?(id|no|num|age|year|month|count|qty|quantity|stock|credits|rank|votes)|.{1,8}(id|no|key)(?<!paid|void|valid)|num_.*"),
+          Pattern.compile(
+              "(.*_)?(id|no|num|age|year|month|count|qty|quantity|stock|credits|rank|votes)|.{1,8}(id|no|key)(?<!paid|void|valid)|num_.*"),
           Evidence.FRACTION,
-              Pattern.compile(
-                  ".*(price|cost|amount|salary|sal|wage|pay|total|rate|rating|score|gpa|balance|budget|revenue|sales|profit|weight|height|discount|tax|bonus|population|area)"));
+          Pattern.compile(
+              ".*(price|cost|amount|salary|sal|wage|pay|total|rate|rating|score|gpa|balance|budget|revenue|sales|profit|weight|height|discount|tax|bonus|population|area)"));
+
+  /**
+   * A date is also compared with strings and added to numbers, so its own evidence counts for more.
+   */
+  private static final int DATE_WEIGHT = 4;
 
   private TypeConstraint parent = this;
   private boolean convertedToString;
-  private final Set<Evidence> evidence = EnumSet.noneOf(Evidence.class);
+  private final Multiset<Evidence> evidence = EnumMultiset.create(Evidence.class);
   private final Set<Evidence> nameEvidence = EnumSet.noneOf(Evidence.class);
 
   static TypeConstraint of(Evidence... evidence) {
@@ -78,7 +98,7 @@ final class TypeConstraint {
 
   static TypeConstraint forText(String text) {
     return of(
-        text.matches("\\d{4}-\\d\\d-\\d\\d")
+        text.matches("\\d{4}-\\d\\d?-\\d\\d?|\\d\\d?-[A-Za-z]{3}-\\d+")
             ? Evidence.DATE
             : text.matches("\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:.*")
                 ? Evidence.TIMESTAMP
@@ -95,6 +115,9 @@ final class TypeConstraint {
   TypeConstraint merge(TypeConstraint other) {
     TypeConstraint mine = root();
     TypeConstraint theirs = other.root();
+    if (mine == theirs) {
+      return this;
+    }
     mine.evidence.addAll(theirs.evidence);
     mine.nameEvidence.addAll(theirs.nameEvidence);
     mine.convertedToString |= theirs.convertedToString;
@@ -109,6 +132,10 @@ final class TypeConstraint {
 
   boolean isText() {
     return root().evidence.contains(Evidence.TEXT);
+  }
+
+  boolean isLikelyText() {
+    return isText() || (root().evidence.isEmpty() && root().nameEvidence.contains(Evidence.TEXT));
   }
 
   boolean isDate() {
@@ -128,9 +155,18 @@ final class TypeConstraint {
    */
   private Evidence mostLikely() {
     Set<Evidence> named = root().nameEvidence;
+    Multiset<Evidence> seen = root().evidence;
+    // A query with a mistake must not decide against the others, or against the column's name.
+    Comparator<Evidence> support =
+        Comparator.comparing((Evidence each) -> named.stream().anyMatch(each::agreesWith))
+            .thenComparingLong(
+                each ->
+                    seen.elementSet().stream().filter(each::agreesWith).mapToLong(seen::count).sum()
+                        * (each.agreesWith(Evidence.DATE) ? DATE_WEIGHT : 1));
     Evidence kind =
-        requireNonNull(
-            Iterables.getFirst(root().evidence, Iterables.getFirst(named, Evidence.TEXT)));
+        seen.elementSet().stream()
+            .reduce((best, next) -> support.compare(next, best) > 0 ? next : best)
+            .orElse(requireNonNull(Iterables.getFirst(named, Evidence.TEXT)));
     if (kind == Evidence.NUMBER
         && named.contains(Evidence.INTEGER)
         && !named.contains(Evidence.FRACTION)) {

@@ -154,7 +154,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
     quoted.clear();
     noted.clear();
     if (label != null) {
-      heading.add("==== " + label + " ====");
+      heading.add(PigTranslator.heading(label));
     }
     (label == null && body.isEmpty() ? title : heading).addAll(comments.heading());
   }
@@ -247,8 +247,8 @@ final class PigScriptBuilder implements ScriptAnnotations {
     heading.addAll(lines);
   }
 
-  void commentOnLoad(String table, String comment) {
-    loadComments.computeIfAbsent(table, unused -> new ArrayList<>()).add(comment);
+  void setLoadComments(String table, List<String> comments) {
+    loadComments.put(table, comments);
   }
 
   void add(Statement statement) {
@@ -486,6 +486,8 @@ final class PigScriptBuilder implements ScriptAnnotations {
       parts.add(new PigScript.Part(start, text.length(), List.copyOf(paragraph.sql())));
       text.append('\n');
     }
+    text.append(comments && !heading.isEmpty() ? "\n" : "");
+    heading.forEach(comment);
     return new PigScript(text.toString(), parts, guarded);
   }
 }

@@ -1,7 +1,6 @@
 package dev.duroc.translate.pig;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.duroc.algebra.RelNodes;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -13,19 +12,11 @@ import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.StringLiteral;
-import dev.duroc.sql.Namespace;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.translate.pig.expression.Guards;
 import dev.duroc.value.SqlTimeZone;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,20 +26,17 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * PigTranslator translator = PigTranslator.exact(SqlTimeZone.UTC, data);
- * translator.table("CREATE VIEW heavy", heavyPigs, "heavy", heavyPigs.columnNames());
- * translator.dump(translator.query("Question 1", names, "answer"));
+ * translator.add("CREATE VIEW heavy", List.of(), new Section(heavyPigs, "heavy", columns));
+ * translator.dump(translator.add("Question 1", List.of(), new Section(names, "answer", null)));
  * String script = translator.finish(true).text();
  * }</pre>
  *
  * <p>A section keeps the SQL comments within the span that its query was prepared from. An
- * untranslatable construct is reported by a {@link DurocException}, after which the translator must
- * not be used again.
+ * untranslatable construct is reported by a {@link DurocException}, after which the script is of no
+ * use, though further sections can still be tried in it.
  */
 public final class PigTranslator {
   private final PigScriptBuilder script;
-  private final Map<String, Supplier<RelNode>> tables =
-      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-
   private final @Nullable GuardSelector selector;
 
   private PigTranslator(PigScriptBuilder script, @Nullable GuardSelector selector) {
@@ -73,51 +61,19 @@ public final class PigTranslator {
    * Adds a section and returns the alias of its result, to pass to {@link #dump} or {@link #store}.
    *
    * @param label the section's heading, or null for none
-   * @param name the preferred alias; it is changed if it is taken or is not valid in Pig
+   * @param notes the comments below the heading
    */
-  public String query(@Nullable String label, PlannedQuery query, String name) {
-    return write(label, new Section(query, name, null)).alias();
+  public String add(@Nullable String label, List<String> notes, Section section) {
+    if (notes.isEmpty()) {
+      return write(label, section).alias();
+    }
+    script.addHeading(label == null ? notes : RelNodes.concat(List.of(heading(label)), notes));
+    return write(null, section).alias();
   }
 
-  /**
-   * Adds a section as {@link #query} does, and lets later queries read its result as {@code name}
-   * through {@link #tables}. Replaces any earlier table of that name.
-   */
-  public String table(
-      @Nullable String label, PlannedQuery query, String name, List<String> columns) {
-    Section section = new Section(query, name, columns);
-    PigRelation rows = write(label, section);
-    RelOptCluster cluster = query.plan().getCluster();
-    RelDataType rowType =
-        cluster
-            .getTypeFactory()
-            .createStructType(RelOptUtil.getFieldTypeList(query.plan().getRowType()), columns);
-    tables.remove(name);
-    tables.put(name, () -> new AliasScan(cluster, rowType, section));
-    return rows.alias();
-  }
-
-  /** Removes a name from {@link #tables}, and returns whether it was present. */
-  public boolean drop(String name) {
-    return tables.remove(name) != null;
-  }
-
-  /**
-   * A live view of the tables defined by {@link #table}, for the {@link Namespace} of later
-   * queries.
-   */
-  public Namespace.Aliases tables() {
-    return new Namespace.Aliases() {
-      @Override
-      public List<String> names() {
-        return List.copyOf(tables.keySet());
-      }
-
-      @Override
-      public RelNode plan(String name) {
-        return requireNonNull(tables.get(name)).get();
-      }
-    };
+  /** The comment that labels a section. */
+  public static String heading(String label) {
+    return "==== " + label + " ====";
   }
 
   /** Adds {@code DUMP alias}. */
@@ -130,16 +86,9 @@ public final class PigTranslator {
     script.add(new Statement.Store(Span.NOWHERE, Name.of(alias), StringLiteral.of(path), storer));
   }
 
-  /** Puts a comment above the LOAD of a table that no section has read yet. */
-  public void commentOnLoad(String table, String comment) {
-    script.commentOnLoad(table, comment);
-  }
-
-  /** Says above its LOAD what is assumed of a table, which a textbook script says at its top. */
-  public void assumeOnLoad(String table, String comment) {
-    if (script.style() == Style.EXACT) {
-      script.commentOnLoad(table, comment);
-    }
+  /** Sets the comments above the LOAD of a table, if no section has read it yet. */
+  public void setLoadComments(String table, List<String> comments) {
+    script.setLoadComments(table, comments);
   }
 
   /** Puts comments above the next section. */
@@ -158,10 +107,11 @@ public final class PigTranslator {
     PlannedQuery query = section.query();
     try {
       GuardSelector.Selection selection =
-          selector == null
-              ? GuardSelector.Selection.ALL
-              : selector.select(section, guards -> alone(section, guards));
-      section.use(selection);
+          section.select(
+              () ->
+                  selector == null
+                      ? GuardSelector.Selection.ALL
+                      : selector.select(section, guards -> alone(section, guards)));
       selection.assumed().forEach(script.assumptions()::add);
       return section.write(label, script, selection.guards().get());
     } catch (DurocException e) {

@@ -1,5 +1,7 @@
 package dev.duroc.translate.pig;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
@@ -16,11 +18,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** One query of a script. Compared by identity. */
-final class Section {
+public final class Section {
   /** The guards that are part of a plan, each with the feature of a dialect that puts it there. */
   private static final ImmutableMap<Guard, Feature> IN_PLAN =
       ImmutableMap.of(
@@ -37,6 +42,7 @@ final class Section {
   private final @Nullable List<String> columns;
   private final Supplier<RelNode> runnablePlan = Suppliers.memoize(this::withViewsExpanded);
   private GuardSelector.Selection selection = GuardSelector.Selection.ALL;
+  private boolean selected;
   private @Nullable Section exactCopy;
 
   /**
@@ -44,10 +50,18 @@ final class Section {
    *
    * @param columns the names under which later queries read its columns, or null if none does
    */
-  Section(PlannedQuery query, String name, @Nullable List<String> columns) {
+  public Section(PlannedQuery query, String name, @Nullable List<String> columns) {
     this.query = query;
     this.name = name;
     this.columns = columns;
+  }
+
+  /** A plan of the rows for later queries, in a script to which this section has been added. */
+  public RelNode scan() {
+    RelOptCluster cluster = query.plan().getCluster();
+    List<RelDataType> types = RelOptUtil.getFieldTypeList(query.plan().getRowType());
+    return new AliasScan(
+        cluster, cluster.getTypeFactory().createStructType(types, requireNonNull(columns)), this);
   }
 
   PlannedQuery query() {
@@ -63,8 +77,11 @@ final class Section {
     return runnablePlan.get();
   }
 
-  void use(GuardSelector.Selection guards) {
-    selection = guards;
+  /** The section's guards, which are chosen when it is first added to a script. */
+  GuardSelector.Selection select(Supplier<GuardSelector.Selection> choice) {
+    selection = selected ? selection : choice.get();
+    selected = true;
+    return selection;
   }
 
   /** Adds the statements to a script, after those of the sections that they read and it lacks. */

@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.catalog.SchemaFile;
+import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
@@ -21,10 +25,13 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.io.FilenameUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A view of a data directory with additional tables declared. A table that has no file gets a
@@ -34,6 +41,10 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
   private final Catalog real;
   private final Map<String, byte[]> files = new HashMap<>();
   private final Set<String> locations = new HashSet<>();
+
+  /** The virtual files that hold a table's real rows. */
+  private final Set<String> filled = new LinkedHashSet<>();
+
   private SchemaFile schema;
   private long changes;
 
@@ -52,6 +63,44 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
     return change(name, schema.withDefinition(name, statement));
   }
 
+  /**
+   * Declares a table whose rows are in a file that no earlier table has had, and returns its path.
+   */
+  Optional<String> declareInNewFile(String name, String statement) {
+    int number = 2;
+    while (files.containsKey(name + "_" + number + ".csv")
+        || real.pathOf(name + "_" + number).isPresent()) {
+      number++;
+    }
+    String path = name + "_" + number + ".csv";
+    if (schema.withDefinition(name, statement).table(name).orElseThrow().location() != null) {
+      return declare(name, statement);
+    }
+    files.put(path, new byte[0]);
+    return declare(name, statement + "\nLOCATION " + Quoting.literal(path));
+  }
+
+  /** Gives a declared table's file these rows, in place of any that the real directory has. */
+  void fill(String name, List<List<@Nullable String>> rows) {
+    TableDefinition table = schema.table(name).orElseThrow();
+    String path = pathOf(table);
+    StringBuilder text = new StringBuilder(locations.contains(path) ? "" : header(table));
+    rows.forEach(row -> text.append(line(row, table)));
+    files.put(path, text.toString().getBytes(UTF_8));
+    filled.add(path);
+    changes++;
+  }
+
+  /** The text of each file that {@link #fill} has given its rows, by path. */
+  Map<String, String> rows() {
+    return Maps.toMap(filled, path -> new String(files.get(path), UTF_8));
+  }
+
+  /** Changes a table's declaration, but not its file. */
+  void alterDeclaration(String statement) {
+    schema = schema.withStatement(statement);
+  }
+
   void alter(String name, String statement) {
     change(name, schema.withStatement(statement));
   }
@@ -66,19 +115,42 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
     changes++;
     files.put(SchemaFile.NAME, schema.text().getBytes(UTF_8));
     TableDefinition table = schema.table(name).orElseThrow();
-    if (table.location() != null ? exists(table.location()) : real.pathOf(name).isPresent()) {
+    String path = pathOf(table);
+    boolean moved = table.location() != null && files.containsKey(path);
+    if (!moved && (table.location() != null ? exists(path) : real.pathOf(name).isPresent())) {
       return Optional.empty();
-    } else if (table.location() != null || table.delimiter() != null) {
-      String location = requireNonNullElse(table.location(), name);
-      locations.add(location);
-      return Optional.of(location);
+    } else if (!moved && (table.location() != null || table.delimiter() != null)) {
+      locations.add(path);
+    } else {
+      files.put(path, header(table).getBytes(UTF_8));
+      filled.remove(path);
     }
-    String header =
-        table.columns().stream()
-            .map(column -> Quoting.csvField(column.name()))
-            .collect(joining(",", "", "\n"));
-    files.put(name + ".csv", (headers ? header : "").getBytes(UTF_8));
-    return Optional.of(name + ".csv");
+    return Optional.of(path);
+  }
+
+  private static String pathOf(TableDefinition table) {
+    return requireNonNullElse(
+        table.location(), table.name() + (table.delimiter() == null ? ".csv" : ""));
+  }
+
+  private String header(TableDefinition table) {
+    return headers ? line(Lists.transform(table.columns(), Table.Column::name), table) : "";
+  }
+
+  /** A row of one NULL is written as {@code ""}, since an empty line is no row. */
+  private static String line(List<? extends @Nullable String> row, TableDefinition table) {
+    CharMatcher special = CharMatcher.anyOf("\"\r\n" + table.storedDelimiter());
+    String line =
+        row.stream()
+            .map(
+                field ->
+                    field == null
+                        ? ""
+                        : field.isEmpty() || special.matchesAnyOf(field)
+                            ? Quoting.csvField(field)
+                            : field)
+            .collect(joining(String.valueOf(table.storedDelimiter())));
+    return (line.isEmpty() ? "\"\"" : line) + "\n";
   }
 
   private boolean exists(String path) {
@@ -96,7 +168,7 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
 
   @Override
   public boolean isAssumed(String path) {
-    return files.containsKey(path) || locations.contains(path);
+    return (files.containsKey(path) || locations.contains(path)) && !filled.contains(path);
   }
 
   @Override
@@ -108,7 +180,12 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
   public List<DataDirectory.Entry> list(String directory) throws IOException {
     List<DataDirectory.Entry> entries = new ArrayList<>(real.directory().list(directory));
     if (directory.isEmpty()) {
-      entries.removeIf(entry -> files.keySet().stream().anyMatch(entry.name()::equalsIgnoreCase));
+      entries.removeIf(
+          entry ->
+              files.keySet().stream().anyMatch(entry.name()::equalsIgnoreCase)
+                  || filled.stream()
+                      .anyMatch(
+                          (FilenameUtils.getBaseName(entry.name()) + ".csv")::equalsIgnoreCase));
       files.forEach(
           (name, content) ->
               entries.add(new DataDirectory.Entry(name, false, content.length, changes)));

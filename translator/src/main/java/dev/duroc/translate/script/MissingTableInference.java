@@ -13,11 +13,12 @@ import dev.duroc.diagnostic.SpellingSuggester;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.statement.DryRunDirectory;
 import dev.duroc.translate.infer.SchemaInference;
-import dev.duroc.translate.pig.PigTranslator;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,21 +33,22 @@ import java.util.stream.Stream;
 final class MissingTableInference {
   private final SqlPlanner sql;
   private final DirectoryOverlay overlay;
-  private final PigTranslator translator;
+  private final FileTables tables;
   private final boolean withComments;
   private final Consumer<Diagnostic> warnings;
   private final List<String> guessed = new ArrayList<>();
+  private final Map<Span, DurocException> failures = new LinkedHashMap<>();
 
   MissingTableInference(
       SqlPlanner sql,
       DirectoryOverlay overlay,
-      PigTranslator translator,
+      FileTables tables,
       boolean withComments,
       Consumer<Diagnostic> warnings) {
     this.withComments = withComments;
     this.sql = sql;
     this.overlay = overlay;
-    this.translator = translator;
+    this.tables = tables;
     this.warnings = warnings;
   }
 
@@ -64,31 +66,72 @@ final class MissingTableInference {
                     .findFirst()
                     .map(each -> each.table(name, Span.NOWHERE).plan().getRowType()));
     for (CommentedStatement parsed : statements) {
-      SqlStatement statement = parsed.statement();
-      if (statement instanceof SqlStatement.CreateTable) {
-        declared.apply(statement, known);
-      } else if (statement instanceof SqlStatement.CreateTableAs create) {
-        inference.add(
-            create.query().span(),
-            create.header().name().unquoted(),
-            Lists.transform(create.columns(), SqlToken::unquoted));
-      } else if (statement instanceof SqlStatement.CreateView create
-          && create.view().script() == null) {
-        inference.add(
-            create.view().query(), create.view().name().unquoted(), create.view().columns());
-      } else if (statement instanceof SqlStatement.InsertQuery insert) {
-        inference.add(
-            insert.query().span(),
-            known.namespace().isTemporary(insert.table().unquoted())
-                ? null
-                : insert.table().unquoted(),
-            List.of());
-      } else {
-        statement.querySpan().ifPresent(query -> inference.add(query, null, List.of()));
+      try {
+        if (parsed.ifValid().isPresent()
+            && Housekeeping.reason(parsed, statements, tables).isEmpty()) {
+          add(parsed, inference, declared, known);
+        }
+      } catch (DurocException reportedWhenTranslated) {
+        // The statement adds nothing.
       }
     }
     List<String> existing = sql.namespace().tableNames();
-    inference.infer().forEach((name, columns) -> declare(name, columns, existing));
+    SchemaInference.Result result = inference.infer();
+    failures.putAll(result.failures());
+    result
+        .tables()
+        .forEach(
+            (name, columns) -> declare(name, columns, existing, result.starred().contains(name)));
+  }
+
+  /** Throws the error that stopped the inference of a statement's columns, if one did. */
+  void requireAnalyzed(CommentedStatement statement) {
+    failures.forEach(
+        (query, failure) -> {
+          if (query.start() >= statement.text().start() && query.end() <= statement.text().end()) {
+            throw failure;
+          }
+        });
+  }
+
+  boolean isGuessed(String table) {
+    return guessed.stream().anyMatch(table::equalsIgnoreCase);
+  }
+
+  private static void add(
+      CommentedStatement parsed,
+      SchemaInference inference,
+      DryRunDirectory declared,
+      SqlPlanner known) {
+    SqlStatement statement = parsed.parsed().statement();
+    if (statement instanceof SqlStatement.CreateTable
+        || statement instanceof SqlStatement.AlterTable) {
+      declared.apply(statement, known);
+    } else if (statement instanceof SqlStatement.CreateTableAs create) {
+      inference.add(
+          create.query(),
+          create.header().name().unquoted(),
+          Lists.transform(create.columns(), SqlToken::unquoted));
+    } else if (statement instanceof SqlStatement.CreateView create
+        && create.view().script() == null) {
+      inference.add(
+          SqlParser.query(create.view().query()),
+          create.view().name().unquoted(),
+          create.view().columns());
+    } else if (statement instanceof SqlStatement.InsertQuery insert) {
+      String name = insert.table().unquoted();
+      boolean exists = known.namespace().tableNames().stream().anyMatch(name::equalsIgnoreCase);
+      inference.add(insert.query(), exists ? null : name, List.of());
+    } else if (statement instanceof SqlStatement.WithQuery holder) {
+      inference.add(holder.query(), null, List.of());
+    } else {
+      ChangePlanner.impliedQuery(parsed.parsed())
+          .filter(
+              query ->
+                  !(statement instanceof SqlStatement.InsertValues insert
+                      && known.namespace().isTemporary(insert.table().unquoted())))
+          .ifPresent(query -> inference.add(query, null, List.of()));
+    }
   }
 
   /**
@@ -109,7 +152,8 @@ final class MissingTableInference {
             .toException();
   }
 
-  private void declare(String name, Map<String, String> columns, List<String> existing) {
+  private void declare(
+      String name, Map<String, String> columns, List<String> existing, boolean starred) {
     if (!name.matches("[\\p{L}\\p{N}_ -]+")) {
       return;
     }
@@ -121,7 +165,7 @@ final class MissingTableInference {
         .declare(name, "CREATE TABLE " + Quoting.identifier(name) + body)
         .ifPresent(
             path ->
-                translator.assumeOnLoad(
+                tables.assume(
                     name,
                     "Assumed, since there is no table "
                         + name
@@ -130,11 +174,18 @@ final class MissingTableInference {
                         + " has a header, and just the columns that the SQL uses,"
                         + " in this order. Their types are guesses. Change the LOAD to fit your file."));
     guessed.add(name);
+    tables.guessed(name);
     Optional<String> similar = SpellingSuggester.closest(name, existing);
     // If the script has comments, the comment on the LOAD already says this.
-    if (similar.isPresent() || !withComments) {
+    if (similar.isPresent() || !withComments || starred) {
       warnings.accept(
-          Diagnostic.warning("there is no table `" + name + "`, so its columns are guessed")
+          Diagnostic.warning(
+                  "there is no table `"
+                      + name
+                      + "`, so "
+                      + (starred
+                          ? "`*` stands for only the columns that the SQL names"
+                          : "its columns are guessed"))
               .fix(
                   similar
                       .map(it -> "did you mean `" + it + "`?")

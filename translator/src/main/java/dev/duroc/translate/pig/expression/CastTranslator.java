@@ -19,6 +19,9 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  * its own.
  */
 final class CastTranslator {
+  private static final String ISO_TIMESTAMP =
+      "\\d{4}-(0[1-9]|1[012])-(0[1-9]|[12]\\d|3[01])([ T]\\d\\d:[\\d:.]+Z?)?";
+
   private CastTranslator() {}
 
   static Optional<PigExpression> translate(RexCall call, RexTranslator expressions) {
@@ -37,6 +40,18 @@ final class CastTranslator {
     TypeFamily source = TypeFamily.of(call.getOperands().get(0).getType());
     if (!source.isText() || TypeFamily.of(to).isText()) {
       return cast(call, expressions);
+    }
+    if (TypeFamily.of(to) == TypeFamily.DATE || TypeFamily.of(to) == TypeFamily.TIMESTAMP) {
+      expressions
+          .annotations()
+          .caveat(
+              "Only a date in the form 2024-01-31, with or without a time, is read. Any other text gives NULL.");
+      PigExpression text = expressions.operand(call, 0);
+      PigExpression read = PigExpression.call("ToDate", PigType.DATETIME, text);
+      return PigExpression.choice(
+          PigCalls.matches(text, ISO_TIMESTAMP),
+          TypeFamily.of(to) == TypeFamily.DATE ? DateFunctionTranslator.startOfDay(read) : read,
+          PigExpression.nullOf(PigType.DATETIME));
     }
     String number = "(\\d+\\.?\\d*|\\.\\d+)";
     String digits =

@@ -4,7 +4,10 @@ import dev.duroc.builtin.type.PigType;
 import dev.duroc.dialect.Collation;
 import dev.duroc.sql.function.text.DialectTextFunctions;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import org.apache.calcite.rex.RexCall;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Translates the functions that the macros and collations of other dialects leave in a plan. */
 final class DialectFunctionTranslator {
@@ -22,10 +25,43 @@ final class DialectFunctionTranslator {
               asciiCase("UPPER", expressions.operand(call, 0), expressions.annotations());
           case "$ASCII_LOWER" ->
               asciiCase("LOWER", expressions.operand(call, 0), expressions.annotations());
+          case "$OCCURRENCE" -> occurrence(call, expressions);
+          case "$PATTERN_INDEX" -> patternIndex(call, expressions);
+          case "$REPLACE_IGNORING_CASE" ->
+              PigCalls.replace(
+                  expressions.operand(call, 0),
+                  "(?iu)"
+                      + StringUtils.defaultIfEmpty(
+                          RegexFunctionTranslator.escape(
+                              RexTranslator.constant(call, 1, String.class)),
+                          "(?!)"),
+                  Matcher.quoteReplacement(RexTranslator.constant(call, 2, String.class)));
           // A number that Pig prints has the same value with or without its trailing zeros.
           case "TRIM_SCALE" -> expressions.operand(call, 0);
           default -> null;
         });
+  }
+
+  /** The position of the nth occurrence of a string, where occurrences may overlap. */
+  private static @Nullable PigExpression occurrence(RexCall call, RexTranslator expressions) {
+    String part =
+        "(?=" + RegexFunctionTranslator.escape(RexTranslator.constant(call, 1, String.class)) + ")";
+    int start = SearchFunctionTranslator.number(call, 2, 1);
+    int nth = SearchFunctionTranslator.number(call, 3, 1);
+    if (start < 1 || nth < 1) {
+      return null;
+    }
+    return SearchFunctionTranslator.positionAfter(
+        expressions.operand(call, 0),
+        "(?s)^(.{" + (start - 1) + "}(?>.*?" + part + ".){" + (nth - 1) + "}.*?)" + part);
+  }
+
+  private static PigExpression patternIndex(RexCall call, RexTranslator expressions) {
+    String pattern = RexTranslator.constant(call, 0, String.class);
+    String rest =
+        DialectTextFunctions.wildcardRegex(pattern.substring(1), "%_").substring("(?s)^".length());
+    return SearchFunctionTranslator.positionAfter(
+        expressions.operand(call, 1), "(?s)^(.*?)" + rest);
   }
 
   private static PigExpression collationKey(

@@ -190,6 +190,13 @@ final class SearchFunctionTranslator {
     PigExpression text = expressions.operand(call, 0);
     String regex =
         JavaPattern.of(call, 1, flags(call, 5)).after(number(call, 2, 1), number(call, 3, 1));
+    return positionAfter(text, regex);
+  }
+
+  /**
+   * The position after a regular expression's first group, counted from 1, or 0 if it has no match.
+   */
+  static PigExpression positionAfter(PigExpression text, String regex) {
     PigExpression position = NumericCoercion.plus(size(extract(text, regex, 1)), 1);
     return unlessNull(choose(position.isNull(), integer(0), position), text);
   }

@@ -1,0 +1,230 @@
+package dev.duroc.translate.script;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.duroc.catalog.TableDefinition;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.ParsedStatement;
+import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.TableSyntax;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates the statements of a file that change a table. Pig never changes a file, so the rows
+ * that such a statement leaves get a new alias, which later parts read.
+ */
+final class ChangeTranslator {
+  private static final int MAX_QUOTED_LINES = 12;
+
+  private final List<CommentedStatement> statements;
+  private final PartPlanner parts;
+  private final FileTables tables;
+  private final FileTranslation translation;
+  private final SerialNumbers serials;
+
+  /** For each table that has been changed, a planner of its rows. */
+  private final Map<String, Supplier<PlannedQuery>> changed = FileTables.byName();
+
+  ChangeTranslator(
+      List<CommentedStatement> statements,
+      PartPlanner parts,
+      FileTables tables,
+      FileTranslation translation,
+      SerialNumbers serials) {
+    this.statements = statements;
+    this.parts = parts;
+    this.tables = tables;
+    this.translation = translation;
+    this.serials = serials;
+  }
+
+  /**
+   * Translates a statement, and returns how many it took, which are several for a run of INSERTs.
+   */
+  int translate(CommentedStatement commented) {
+    SqlStatement statement = commented.parsed().statement();
+    List<CommentedStatement> alone = List.of(commented);
+    if (statement instanceof SqlStatement.InsertValues insert && insert.onConflict() == null) {
+      return insertValues(commented, insert);
+    } else if (statement instanceof SqlStatement.InsertQuery insert
+        && insert.onConflict() == null) {
+      insertQuery(commented, insert);
+    } else if (statement instanceof SqlStatement.Update update) {
+      change(alone, update.table(), "updated", planner -> planner.update(update));
+    } else if (statement instanceof SqlStatement.Delete delete) {
+      change(alone, delete.table(), "remaining", planner -> planner.delete(delete));
+    } else if (statement instanceof SqlStatement.Truncate truncate) {
+      truncate.tables().forEach(table -> change(alone, table, "emptied", ChangePlanner::none));
+      truncate.tables().forEach(table -> serials.forget(table.unquoted()));
+    } else if (statement instanceof SqlStatement.AlterTable alter) {
+      alterTable(commented, alter);
+    } else if (statement instanceof SqlStatement.LoadData load
+        && tables.isDeclaredHere(load.table().unquoted())
+        && tables.isOpen(load.table().unquoted())) {
+      tables.relocate(load.table(), load.path());
+      translation.addComments(commented.comments());
+    } else {
+      throw cannotChange().toException();
+    }
+    return 1;
+  }
+
+  /** Stores each table that has been changed in a new folder. */
+  void storeAll(@Nullable String store) {
+    Maps.filterKeys(changed, tables::isDerived)
+        .forEach(
+            (name, rows) -> {
+              String folder =
+                  store == null ? "new_" + name : changed.size() == 1 ? store : store + "/" + name;
+              parts.addResult(
+                  new ScriptPart.Heading("The new rows of " + name, List.of()),
+                  rows.get(),
+                  List.of(name),
+                  "new_" + name,
+                  (script, alias) -> script.store(alias, folder, null));
+              translation.nameLatest("change_" + name);
+            });
+  }
+
+  private int insertValues(CommentedStatement statement, SqlStatement.InsertValues insert) {
+    String name = insert.table().unquoted();
+    if (tables.isOpen(name) || !tables.exists(name)) {
+      tables.mirror(statement, tables.writesRowsOf(name));
+      tables.fill(name);
+      tables.declaration(name).ifPresent(table -> serials.skip(table, insert));
+      translation.addComments(statement.comments());
+      return 1;
+    }
+    // Neighbouring INSERTs become one UNION.
+    List<CommentedStatement> run = new ArrayList<>(List.of(statement));
+    Util.skip(statements, statement.position() + 1).stream()
+        .takeWhile(next -> !tables.checksChanges() && extendsRun(next, insert))
+        .forEach(run::add);
+    List<ParsedStatement> inserts = Lists.transform(run, CommentedStatement::parsed);
+    change(run, insert.table(), "extended", planner -> planner.insert(inserts, serials));
+    return run.size();
+  }
+
+  private static boolean extendsRun(CommentedStatement next, SqlStatement.InsertValues first) {
+    return next.ifValid().orElse(null) instanceof SqlStatement.InsertValues insert
+        && insert.table().unquoted().equalsIgnoreCase(first.table().unquoted())
+        && insert.onConflict() == null
+        && !insert.overwrite()
+        && insert.rows().get(0).size() == first.rows().get(0).size()
+        && next.tablesIn(next.text()).size() == 1;
+  }
+
+  /** Pig can only write a new directory, so only rows that replace a table's are stored. */
+  private void insertQuery(CommentedStatement statement, SqlStatement.InsertQuery insert) {
+    String name = insert.table().unquoted();
+    serials.forget(name);
+    if (!insert.overwrite() && !tables.isEmpty(name) && tables.exists(name)) {
+      change(
+          List.of(statement),
+          insert.table(),
+          "extended",
+          planner -> planner.insert(insert, /* keepsRows= */ true));
+      return;
+    }
+    Span query = insert.query().span();
+    PlannedQuery selected = parts.plan(statement, query);
+    PlannedQuery plan =
+        tables.exists(name)
+            ? parts.changes(statement, insert.table()).insert(insert, /* keepsRows= */ false)
+            : selected;
+    parts.addTable(
+        name,
+        plan.columnNamesFor(List.of(), insert.table()),
+        new ScriptPart.Heading(
+            (insert.overwrite() ? "INSERT OVERWRITE " : "INSERT INTO ") + name,
+            statement.commentsOutside(statement.text())),
+        plan,
+        statement.tablesIn(query),
+        name,
+        tables
+            .declaration(name)
+            .map(translation::storing)
+            .orElse((script, alias) -> script.store(alias, name, null)));
+    tables.written(name);
+    tables.mirror(statement, /* required= */ false);
+    translation.nameLatest("insert_" + name);
+  }
+
+  private void alterTable(CommentedStatement statement, SqlStatement.AlterTable alter) {
+    String name = alter.table().unquoted();
+    boolean addsColumns =
+        alter.additions().elements().stream().anyMatch(TableSyntax.Column.class::isInstance);
+    boolean declared = tables.isDeclaredHere(name);
+    if (addsColumns
+        && !(declared && tables.isOpen(name) && tables.isEmpty(name))
+        && tables.exists(name)) {
+      TableDefinition additions = TableDefinition.of(alter.table(), alter.additions());
+      change(
+          List.of(statement), alter.table(), "altered", planner -> planner.addColumns(additions));
+      tables.alterDerived(name, alter.toDdl());
+      return;
+    } else if (declared && tables.isOpen(name)) {
+      tables.alter(name, alter.toDdl());
+    }
+    tables.mirror(statement, /* required= */ false);
+    translation.addComments(statement.comments());
+  }
+
+  /**
+   * Defines the rows that a table has after some statements, under an alias that ends in a state.
+   */
+  private void change(
+      List<CommentedStatement> run,
+      SqlToken table,
+      String state,
+      Function<ChangePlanner, PlannedQuery> rows) {
+    String name = table.unquoted();
+    CommentedStatement first = run.get(0);
+    if (tables.isView(name)) {
+      tables.inputsOf(name).forEach(input -> tables.lose(input, first.text()));
+      throw cannotChange().because("`" + name + "` is a view").toException();
+    }
+    List<String> inputs = first.tablesIn(first.text());
+    inputs.forEach(input -> parts.read(input, first));
+    tables.close(name);
+    ChangePlanner planner = parts.changes(first, table);
+    PlannedQuery plan = rows.apply(planner);
+    run.forEach(statement -> tables.mirror(statement, /* required= */ false));
+    List<String> comments = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
+    for (CommentedStatement statement : run) {
+      comments.addAll(statement.commentsOutside(statement.text()));
+      statement.text().text().lines().map(String::strip).forEach(notes::add);
+    }
+    notes.subList(Math.min(notes.size(), MAX_QUOTED_LINES), notes.size()).clear();
+    notes.add("Pig never changes a file, so the new rows of " + name + " get a new alias.");
+    String verb = first.code().get(0).text().toUpperCase(Locale.ROOT);
+    parts.addTable(
+        name,
+        plan.columnNames(),
+        new ScriptPart.Heading(verb + " " + name, comments, notes),
+        plan,
+        inputs,
+        name + "_" + state,
+        ScriptPart.Output.NONE);
+    tables.written(name);
+    changed.put(name, () -> parts.changes(first, table).all());
+  }
+
+  private static Diagnostic cannotChange() {
+    return Diagnostic.error(ErrorCode.UNSUPPORTED, "Pig Latin cannot make this change to a table")
+        .because("Pig only reads files and writes whole new ones")
+        .fix("make a new table of the rows that you want, with `CREATE TABLE ... AS SELECT`");
+  }
+}
