@@ -1,10 +1,12 @@
 package dev.duroc.sql.validate;
 
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Feature;
 import dev.duroc.sql.macro.DeferredMacro;
 import dev.duroc.sql.macro.MacroExpander;
 import dev.duroc.sql.macro.TypedScope;
+import dev.duroc.sqlparser.SyntaxLimits;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
@@ -23,6 +25,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /** Expands the macros that need types, and applies a dialect's conversions to compared values. */
 final class MacroResolver {
@@ -34,6 +37,8 @@ final class MacroResolver {
   private final MacroExpander macros;
   private final Predicate<Feature> features;
   private final IdentityHashMap<SqlNode, Expansion> expansions = new IdentityHashMap<>();
+
+  private final IdentityHashMap<@Nullable SqlNode, Long> sizes = new IdentityHashMap<>();
 
   MacroResolver(SqlValidator validator, MacroExpander macros, Predicate<Feature> features) {
     this.validator = validator;
@@ -52,6 +57,35 @@ final class MacroResolver {
       expansions.put(call, known);
     }
     return known.expression();
+  }
+
+  /**
+   * Fails if a typed macro is too large once it is expanded, as each level may repeat an argument.
+   */
+  void checkSize(SqlNode macro, Span where) {
+    if (size(macro) > SyntaxLimits.MAX_TERMS) {
+      throw SyntaxLimits.tooMany(
+          "terms",
+          SyntaxLimits.MAX_TERMS,
+          where,
+          "a conversion repeats its value, so name it in a subquery");
+    }
+  }
+
+  private long size(@Nullable SqlNode node) {
+    Long size = sizes.get(node);
+    if (size == null) {
+      Expansion macro = expansions.get(node);
+      List<? extends @Nullable SqlNode> parts =
+          macro != null
+              ? List.of(macro.expression())
+              : node instanceof SqlCall call
+                  ? call.getOperandList()
+                  : node instanceof SqlNodeList list ? list : List.of();
+      size = 1 + parts.stream().mapToLong(this::size).sum();
+      sizes.put(node, size);
+    }
+    return size;
   }
 
   /** Converts each operand of a comparison to suit the others, in place. */

@@ -298,6 +298,7 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     try {
       if (DeferredMacro.isCalledBy(expression)) {
         RelDataType type = deriveType(scope, macros.expanded(expression, scope));
+        macros.checkSize(expression, parsed.span(expression));
         setValidatedNodeType(expression, type);
         return type;
       }
