@@ -1,8 +1,12 @@
 package dev.duroc.catalog;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.DialectSetting;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.sqlparser.SqlParser;
@@ -60,8 +64,15 @@ public final class SchemaFile {
 
   SchemaFile(Source source) {
     this.source = source;
-    SqlTokenStream tokens = new SqlTokenStream(source.whole());
     Map<String, TableDefinitionBuilder> created = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    List<SqlTokenStream> sections =
+        DialectSetting.sections(source.whole()).stream().map(SqlTokenStream::new).toList();
+    sections.forEach(tokens -> read(tokens, created));
+    last = Iterables.getLast(sections).peek(-1);
+    created.forEach((name, table) -> tables.put(name, table.build()));
+  }
+
+  private void read(SqlTokenStream tokens, Map<String, TableDefinitionBuilder> created) {
     while (!tokens.atEnd()) {
       SqlToken first = tokens.peek();
       boolean declares = DECLARATIONS.stream().anyMatch(tokens::accept);
@@ -82,8 +93,6 @@ public final class SchemaFile {
             created);
       }
     }
-    last = tokens.peek(-1);
-    created.forEach((name, table) -> tables.put(name, table.build()));
   }
 
   /** The file's name, in its actual case. */
@@ -126,7 +135,7 @@ public final class SchemaFile {
   }
 
   /** Returns the file with a statement appended. The argument must have no semicolon. */
-  public SchemaFile withStatement(String statement) {
+  public SchemaFile withStatement(Span statement) {
     StringBuilder text = new StringBuilder(text());
     if (last.type() != SqlToken.Type.END && !last.is(";")) {
       text.insert(last.span().end(), ';');
@@ -135,18 +144,32 @@ public final class SchemaFile {
     if (!text.isEmpty() && text.charAt(text.length() - 1) != '\n') {
       text.append(lineBreak);
     }
-    return with(text.append(statement).append(';').append(lineBreak));
+    if (statement.dialect() != last.span().dialect()) {
+      text.append(DialectSetting.statement(statement.dialect())).append(lineBreak);
+    }
+    return with(text.append(statement.text()).append(';').append(lineBreak));
   }
 
   /** Returns the file with this CREATE in place of all the statements about a name. */
-  public SchemaFile withDefinition(String name, String statement) {
-    return statementsOf(name).isEmpty()
-        ? withStatement(statement)
-        : replacing(name, statement + ";");
+  public SchemaFile withDefinition(String name, Span statement) {
+    List<Span> old = statementsOf(name);
+    if (old.isEmpty()) {
+      return withStatement(statement);
+    }
+    return old.get(0).dialect() == statement.dialect()
+        ? replacing(name, statement.text() + ";")
+        : without(name).withStatement(statement);
   }
 
   public SchemaFile without(String name) {
-    return replacing(name, "");
+    String rest =
+        DialectSetting.sections(replacing(name, "").source.whole()).stream()
+            .map(Span::text)
+            .filter(
+                section ->
+                    !DialectSetting.PATTERN.matcher(section).replaceFirst("").strip().equals(";"))
+            .collect(joining());
+    return with(new StringBuilder(rest));
   }
 
   private SchemaFile replacing(String name, String replacement) {

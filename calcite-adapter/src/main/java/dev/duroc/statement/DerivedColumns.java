@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
@@ -25,8 +27,9 @@ public final class DerivedColumns {
   private DerivedColumns() {}
 
   /** Returns the columns and the options, as they follow the name in CREATE TABLE. */
-  public static String body(SqlStatement.CreateTableAs create, PlannedQuery query) {
-    return of(query, create.columns(), create.header().name()) + create.options();
+  public static Span body(SqlStatement.CreateTableAs create, PlannedQuery query) {
+    return Span.of(
+        of(query, create.columns(), create.header().name()) + create.options(), Dialect.POSTGRESQL);
   }
 
   /**

@@ -35,9 +35,9 @@ public final class DryRunDirectory implements DataDirectory {
   public void apply(SqlStatement statement, SqlPlanner sql) {
     Optional<PlannedQuery> query = statement.querySpan().map(sql::prepare);
     if (statement instanceof SqlStatement.CreateTable create) {
-      define(create.header(), create.table().span().text());
+      define(create.header(), create.table().span());
     } else if (statement instanceof SqlStatement.CreateTableLoad create) {
-      define(create.header(), create.table().span().text());
+      define(create.header(), create.table().span());
     } else if (statement instanceof SqlStatement.CreateTableAs create) {
       define(create.header(), DerivedColumns.body(create, query.orElseThrow()));
     } else if (statement instanceof SqlStatement.CreateView create) {
@@ -49,7 +49,7 @@ public final class DryRunDirectory implements DataDirectory {
             .persistent()
             .schema()
             .statementsOf(name)
-            .forEach(declared -> schema = schema.withStatement(declared.text()));
+            .forEach(declared -> schema = schema.withStatement(declared));
       }
       schema = schema.withStatement(alter.toDdl());
     } else if (statement instanceof SqlStatement.Drop drop) {
@@ -58,7 +58,7 @@ public final class DryRunDirectory implements DataDirectory {
     changes += statement instanceof SqlStatement.Ddl ? 1 : 0;
   }
 
-  private void define(SqlStatement.Header header, String body) {
+  private void define(SqlStatement.Header header, Span body) {
     schema = schema.withDefinition(header.name().unquoted(), header.toDdl(body));
   }
 

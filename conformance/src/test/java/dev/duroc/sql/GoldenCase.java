@@ -19,7 +19,8 @@ import java.util.regex.Pattern;
  * <pre>
  * === what the case shows
  * --- file t.csv        (any number; with none, the tables are those of the shop)
- * --- run               (or translate, which may have --- flags too)
+ * --- flags             (optional)
+ * --- run               (or translate)
  * --- output
  * </pre>
  */
@@ -63,18 +64,13 @@ record GoldenCase(String title, Map<String, String> sections) {
   }
 
   private Outcome execute(Path scratch, Path data) throws IOException {
-    if (sections.containsKey("translate")) {
-      Files.writeString(scratch.resolve("a.sql"), sections.get("translate"));
-      List<String> arguments =
-          new ArrayList<>(List.of("translate", "--data", data.toString(), "a.sql"));
-      arguments.addAll(
-          Splitter.onPattern("\\s+")
-              .omitEmptyStrings()
-              .splitToList(sections.getOrDefault("flags", "")));
-      return Outcome.of(scratch, arguments.toArray(String[]::new));
-    }
-    Files.writeString(scratch.resolve("a.sql"), sections.get("run"));
-    return Outcome.of(scratch, "run", "--data", data.toString(), "--format", "csv", "a.sql");
+    String command = sections.containsKey("translate") ? "translate" : "run";
+    Files.writeString(scratch.resolve("a.sql"), sections.get(command));
+    List<String> arguments = new ArrayList<>(List.of(command, "--data", data.toString(), "a.sql"));
+    String flags =
+        (command.equals("run") ? "--format csv " : "") + sections.getOrDefault("flags", "");
+    arguments.addAll(Splitter.onPattern("\\s+").omitEmptyStrings().splitToList(flags));
+    return Outcome.of(scratch, arguments.toArray(String[]::new));
   }
 
   private static GoldenCase parse(String text) {

@@ -31,6 +31,11 @@ class GoldenTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> scriptsAreReadInTheirDialects() throws IOException {
+    return checkOrRewrite("dialect-scripts.txt");
+  }
+
+  @TestFactory
   Stream<DynamicTest> mistakesAreExplained() throws IOException {
     return checkOrRewrite("errors.txt");
   }

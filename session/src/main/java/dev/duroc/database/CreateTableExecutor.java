@@ -8,7 +8,6 @@ import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Name;
@@ -46,8 +45,7 @@ final class CreateTableExecutor {
   }
 
   long create(SqlStatement.CreateTable create) {
-    return create(
-        TableDefinition.of(header.name(), create.table()), create.table().span().text(), null);
+    return create(TableDefinition.of(header.name(), create.table()), create.table().span(), null);
   }
 
   long create(SqlStatement.CreateTableLoad create) {
@@ -63,7 +61,7 @@ final class CreateTableExecutor {
                     Lists.transform(create.arguments(), CreateTableExecutor::toPig)));
     Operator.Load load =
         new Operator.Load(create.path().span(), toPig(create.path()), loader, ImmutableList.of());
-    return create(table, table.body().text(), context.rows(context.host().load(load, table)));
+    return create(table, table.body(), context.rows(context.host().load(load, table)));
   }
 
   private static StringLiteral toPig(SqlToken string) {
@@ -72,7 +70,7 @@ final class CreateTableExecutor {
 
   long create(SqlStatement.CreateTableAs create) {
     PlannedQuery query = context.host().sql().prepare(create.query());
-    String body = DerivedColumns.body(create, query);
+    Span body = DerivedColumns.body(create, query);
     return create(parseGenerated(body), body, context.rows(query));
   }
 
@@ -80,11 +78,9 @@ final class CreateTableExecutor {
    * Parses a generated table body. Errors point at the user's statement, not at the generated
    * declaration.
    */
-  private TableDefinition parseGenerated(String body) {
+  private TableDefinition parseGenerated(Span body) {
     try {
-      TableDefinition table =
-          TableDefinition.of(
-              header.name(), SqlParser.table(new Source(SchemaFile.NAME, body).whole()));
+      TableDefinition table = TableDefinition.of(header.name(), SqlParser.table(body));
       table.requireReadable();
       return table;
     } catch (DurocException e) {
@@ -92,7 +88,7 @@ final class CreateTableExecutor {
     }
   }
 
-  private long create(TableDefinition requested, String body, @Nullable RowSource rows) {
+  private long create(TableDefinition requested, Span body, @Nullable RowSource rows) {
     requested.requireReadable();
     if (!store.isPersistent() && requested.location() != null) {
       throw Diagnostic.unsupported("LOCATION for a temporary table").toException();
@@ -121,7 +117,7 @@ final class CreateTableExecutor {
       SchemaFile schema,
       @Nullable TableDefinition old,
       WriteTarget target,
-      String body,
+      Span body,
       @Nullable RowSource rows) {
     TableLocation location = target.location();
     boolean replacesRows =

@@ -1,8 +1,8 @@
 package dev.duroc.session;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.explain.SqlSteps;
 import dev.duroc.session.plan.SessionPlanner;
 import dev.duroc.session.result.DescribeResult;
@@ -22,6 +22,7 @@ import dev.duroc.sql.DialectHints;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.QueryLinter;
+import dev.duroc.sqllexer.DialectSetting;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.statement.DerivedColumns;
@@ -118,7 +119,16 @@ record QueryStatementExecutor(SessionState session, SessionPlanner planner, Plan
     String name = table.unquoted();
     List<Span> declared = planner.sql().namespace().catalogOf(name).schema().statementsOf(name);
     if (!declared.isEmpty()) {
-      return TextResult.of("statement", Lists.transform(declared, Span::text));
+      List<String> statements = new ArrayList<>();
+      Dialect dialect = table.span().dialect();
+      for (Span statement : declared) {
+        if (statement.dialect() != dialect) {
+          dialect = statement.dialect();
+          statements.add(DialectSetting.statement(dialect));
+        }
+        statements.add(statement.text());
+      }
+      return TextResult.of("statement", statements);
     }
     String columns = DerivedColumns.of(planner.sql().table(name, table.span()), List.of(), table);
     return TextResult.of(

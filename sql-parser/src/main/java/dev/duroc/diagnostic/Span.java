@@ -15,6 +15,11 @@ public record Span(Source source, int start, int end) implements Serializable {
     Objects.checkFromToIndex(start, end, source.text().length());
   }
 
+  /** Returns generated text, which is in no user's source. */
+  public static Span of(String text, Dialect dialect) {
+    return new Source("", text).in(dialect).whole();
+  }
+
   public Dialect dialect() {
     return source.dialect();
   }

@@ -1,7 +1,6 @@
 package dev.duroc.dialect;
 
 import com.google.common.base.Suppliers;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -14,7 +13,6 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The builder in which a {@link Dialect} is written. Its tables are lists of {@code from→to}. */
-@CanIgnoreReturnValue
 final class Definition {
   private static final String END_OF_LINE = "[ \\t]*+(?=--|[\\r\\n]|\\z)";
 

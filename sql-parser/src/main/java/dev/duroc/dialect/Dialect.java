@@ -34,9 +34,11 @@ import static dev.duroc.dialect.Feature.TYPE_AFFINITY;
 import static dev.duroc.dialect.Feature.WIDE_INTEGERS;
 
 import com.google.common.base.Enums;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A dialect of SQL. A source has one, which is settled before it is parsed. */
@@ -64,9 +66,9 @@ public enum Dialect {
           .heading("/\\*M?!\\d{5}|-- (MySQL|MariaDB|phpMyAdmin)( SQL)? dump")
           .skips("DELIMITER\\s+;|\\\\[gG]")
           .refuses(
-              "SET\\s[^;]*SQL_MODE\\s*=\\s*['\"]?[\\w,]*(ANSI|PIPES|BACKSLASH|ORACLE|REAL_AS|HIGH_NOT)\\w*")
+              "SET\\s[^;]*SQL_MODE\\s*=\\s*['\"]?[\\w,]*(ANSI|PIPES|BACKSLASH|ORACLE|REAL_AS|HIGH_NOT)[\\w,]*['\"]?")
           .refuses(
-              "DELIMITER|CALL|REPLACE\\s+INTO|SET\\s+(DIV_PRECISION_INCREMENT|SQL_SELECT_LIMIT|LC_TIME_NAMES)")
+              "DELIMITER|DECLARE|CALL|REPLACE\\s+INTO|SET\\s+(DIV_PRECISION_INCREMENT|SQL_SELECT_LIMIT|LC_TIME_NAMES)")
           .lacks("MATCH|SOUNDS|OUTFILE|MEMBER|JSON_TABLE")
           .niladic("CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP CURRENT_TIME UTC_DATE UTC_TIMESTAMP")
           .marks(
@@ -119,7 +121,7 @@ public enum Dialect {
               "(REM(ARK)?|PROMPT|SPOOL|CL(EAR)?\\s+\\w+|[BT]TITLE|COL(UMN)?\\s+\\S+\\s+(FOR(MAT)?|HEA(DING)?))(\\s.*)?")
           .skips(
               "SET\\s+(LINES?(IZE)?|PAGES?(IZE)?|ECHO|FEEDBACK|SERVEROUTPUT|VERIFY|HEADING|TERMOUT|WRAP|TIMING|DEFINE)\\s.*")
-          .refuses("ALTER\\s+SESSION|BEGIN|EXEC(UTE)?|(UN)?DEFINE\\s+\\w+\\s*(=|;|$)|@\\S*")
+          .refuses("ALTER\\s+SESSION|DECLARE|BEGIN|EXEC(UTE)?|(UN)?DEFINE\\s+\\w+\\s*(=|;|$)|@\\S*")
           .lacks("CONNECT\\s+BY|START\\s+WITH|(UN)?PIVOT|KEEP|MODEL|MATCH_RECOGNIZE|SAMPLE")
           .niladic("ROWNUM ROWID SYSDATE SYSTIMESTAMP CURRENT_DATE USER")
           .marks(
@@ -146,7 +148,7 @@ public enum Dialect {
           .skips(
               "SET\\s+(ANSI_\\w+|QUOTED_IDENTIFIER|ARITHABORT|CONCAT_NULL_YIELDS_NULL)\\s+ON;?|SET\\s+DATEFORMAT\\s+mdy;?")
           .refuses(
-              "SET\\s+(\\w+\\s+O(N|FF)\\b|ROWCOUNT|DATEF\\w+|LANGUAGE)|EXEC(UTE)?|PRINT|IF|WHILE")
+              "SET\\s+(\\w+\\s+O(N|FF)\\b|ROWCOUNT|DATEF\\w+|LANGUAGE)|EXEC(UTE)?|DECLARE|PRINT|IF|WHILE")
           .lacks("(UN)?PIVOT|FOR\\s+(XML|JSON)|OUTPUT|OPTION")
           .niladic("CURRENT_TIMESTAMP")
           .marks(
@@ -195,6 +197,16 @@ public enum Dialect {
       }
     }
     return this;
+  }
+
+  /** Finds the dialect whose client would take the rest of a line as a command, such as GO. */
+  public static Optional<Dialect> ofClientCommand(String text, int offset) {
+    return Arrays.stream(values())
+        .filter(
+            dialect ->
+                Stream.of(dialect.terminator(), dialect.clientCommand())
+                    .anyMatch(line -> line.matcher(text).region(offset, text.length()).lookingAt()))
+        .findFirst();
   }
 
   /** The name that {@code --dialect} takes. */

@@ -1,11 +1,15 @@
 package dev.duroc.sqllexer;
 
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.SpellingSuggester;
 import dev.duroc.dialect.Dialect;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -34,5 +38,34 @@ public final class DialectSetting {
                         SpellingSuggester.suggest(
                             name, names, "use one of " + String.join(", ", names)))
                     .toException());
+  }
+
+  /** Divides a text before each such statement, and gives each part the dialect that it is in. */
+  public static List<Span> sections(Span whole) {
+    List<Span> sections = new ArrayList<>();
+    Matcher setting = PATTERN.matcher(whole.source().text());
+    Span rest = whole;
+    SqlLexer lexer = lexer(rest, rest.start());
+    boolean startsStatement = true;
+    for (SqlToken.Type type; (type = lexer.next()) != SqlToken.Type.END; ) {
+      if (startsStatement && setting.region(lexer.start(), whole.end()).lookingAt()) {
+        sections.add(rest.source().span(rest.start(), lexer.start()));
+        Span statement = rest.source().span(lexer.start(), setting.end());
+        try {
+          rest = rest.source().in(named(setting.group(1))).span(lexer.start(), whole.end());
+        } catch (DurocException e) {
+          throw e.orAt(statement);
+        }
+        lexer = lexer(rest, statement.end());
+      } else if (type != SqlToken.Type.COMMENT) {
+        startsStatement = whole.source().text().charAt(lexer.start()) == ';';
+      }
+    }
+    sections.add(rest);
+    return sections;
+  }
+
+  private static SqlLexer lexer(Span text, int from) {
+    return new SqlLexer(text.source().text(), from, text.end(), text.dialect());
   }
 }

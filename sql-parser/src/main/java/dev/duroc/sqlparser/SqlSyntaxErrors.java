@@ -89,7 +89,7 @@ final class SqlSyntaxErrors {
   /** Names a variable or a clause of the source's dialect that the parser has stopped at. */
   private static Optional<Diagnostic> missingSyntax(SqlTokenStream tokens) {
     Source source = tokens.peek().span().source();
-    for (int offset = -2; offset <= 0 && !source.dialect().isDefault(); offset++) {
+    for (int offset = -3; offset <= 0 && !source.dialect().isDefault(); offset++) {
       SqlToken token = tokens.peek(offset);
       Matcher clause =
           source

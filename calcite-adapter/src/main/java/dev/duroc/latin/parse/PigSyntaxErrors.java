@@ -6,6 +6,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.SpellingSuggester;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.latin.grammar.PigLatinLexer;
 import dev.duroc.latin.syntax.PigKeywords;
 import java.util.ArrayDeque;
@@ -211,8 +212,15 @@ final class PigSyntaxErrors extends SyntaxErrorContext {
                   SYNONYMS.getOrDefault(word(0), text(0)),
                   STATEMENT_KEYWORDS,
                   "a statement looks like `name = LOAD 'file';`, `DUMP name;` or `SELECT ...;`");
+      Span first = tokens.span(tokens.get(0));
       return Optional.of(
-          error("no statement starts with `" + text(0) + "`", tokens.span(tokens.get(0))).fix(fix));
+          error("no statement starts with `" + text(0) + "`", first)
+              .fix(
+                  Dialect.ofClientCommand(first.source().text(), first.start())
+                      .map(
+                          dialect ->
+                              "if this is " + dialect + ", add `--dialect " + dialect.flag() + "`")
+                      .orElse(fix)));
     } else if (index == 3 && text(1).equals("=") && type(2) == PigLatinLexer.IDENTIFIER) {
       return Optional.of(
           error("no operator named `" + text(2) + "`", tokens.span(tokens.get(2)))

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
@@ -175,9 +174,13 @@ public final class MacroExpander {
       if (template instanceof SqlNodeList list) {
         return new SqlNodeList(operands(list), at);
       } else if (template instanceof SqlIdentifier name) {
-        return Iterables.getFirst(
-            values.get(name.getSimple()),
-            name.isStar() ? SqlIdentifier.star(at) : new SqlIdentifier(name.getSimple(), at));
+        return values.get(name.getSimple()).stream()
+            .findFirst()
+            .orElseGet(
+                () ->
+                    name.isStar()
+                        ? SqlIdentifier.star(at)
+                        : new SqlIdentifier(name.getSimple(), at));
       }
       if (!(template instanceof SqlCall call)) {
         return template.clone(at);

@@ -1,6 +1,7 @@
 package dev.duroc.sqlparser.tree;
 
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
 import java.util.List;
 import java.util.Optional;
@@ -47,8 +48,15 @@ public sealed interface SqlStatement {
   /** The part of a CREATE statement up to and including the name. */
   record Header(SqlToken name, boolean temporary, boolean external, IfExists ifExists) {
     /** The statement that declares the table in {@code schema.sql}. */
-    public String toDdl(String body) {
-      return "CREATE " + (external ? "EXTERNAL " : "") + "TABLE " + name.text() + " " + body;
+    public Span toDdl(Span body) {
+      // Generated columns are in the default dialect, whatever the statement's is.
+      String spelling =
+          name.span().dialect() == body.dialect()
+              ? name.text()
+              : Quoting.identifier(name.unquoted());
+      return Span.of(
+          "CREATE " + (external ? "EXTERNAL " : "") + "TABLE " + spelling + " " + body.text(),
+          body.dialect());
     }
 
     public Header asExternal() {
@@ -108,8 +116,9 @@ public sealed interface SqlStatement {
   /** {@code CREATE VIEW name [(name, ...)] AS query | USING PIG 'script'} */
   record CreateView(Header header, ViewDefinition view) implements Ddl {
     /** The statement that declares the view in {@code schema.sql}. */
-    public String toDdl() {
-      return "CREATE VIEW " + view.name().text() + " " + view.body().text();
+    public Span toDdl() {
+      return Span.of(
+          "CREATE VIEW " + view.name().text() + " " + view.body().text(), view.body().dialect());
     }
 
     @Override
@@ -121,8 +130,9 @@ public sealed interface SqlStatement {
   /** {@code ALTER TABLE table ADD ...} */
   record AlterTable(SqlToken table, TableSyntax additions) implements Ddl {
     /** The equivalent statement in {@code schema.sql}. */
-    public String toDdl() {
-      return "ALTER TABLE " + table.text() + " " + additions.span().text();
+    public Span toDdl() {
+      return Span.of(
+          "ALTER TABLE " + table.text() + " " + additions.span().text(), table.span().dialect());
     }
   }
 

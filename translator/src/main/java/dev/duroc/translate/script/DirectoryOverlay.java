@@ -59,14 +59,14 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
 
   /** Declares a table. If it has no file, returns the path at which its rows are assumed to be. */
   @CanIgnoreReturnValue
-  Optional<String> declare(String name, String statement) {
+  Optional<String> declare(String name, Span statement) {
     return change(name, schema.withDefinition(name, statement));
   }
 
   /**
    * Declares a table whose rows are in a file that no earlier table has had, and returns its path.
    */
-  Optional<String> declareInNewFile(String name, String statement) {
+  Optional<String> declareInNewFile(String name, Span statement) {
     int number = 2;
     while (files.containsKey(name + "_" + number + ".csv")
         || real.pathOf(name + "_" + number).isPresent()) {
@@ -77,7 +77,9 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
       return declare(name, statement);
     }
     files.put(path, new byte[0]);
-    return declare(name, statement + "\nLOCATION " + Quoting.literal(path));
+    return declare(
+        name,
+        Span.of(statement.text() + "\nLOCATION " + Quoting.literal(path), statement.dialect()));
   }
 
   /** Gives a declared table's file these rows, in place of any that the real directory has. */
@@ -97,11 +99,11 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
   }
 
   /** Changes a table's declaration, but not its file. */
-  void alterDeclaration(String statement) {
+  void alterDeclaration(Span statement) {
     schema = schema.withStatement(statement);
   }
 
-  void alter(String name, String statement) {
+  void alter(String name, Span statement) {
     change(name, schema.withStatement(statement));
   }
 

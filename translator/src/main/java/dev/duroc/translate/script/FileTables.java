@@ -95,7 +95,7 @@ final class FileTables implements Namespace.Aliases {
   }
 
   /** Declares a table. If an earlier one of that name has been loaded, it gets another file. */
-  void declare(SqlToken table, String statement, List<String> comments) {
+  void declare(SqlToken table, Span statement, List<String> comments) {
     String name = table.unquoted();
     Optional<String> path =
         loaded.contains(name)
@@ -122,22 +122,25 @@ final class FileTables implements Namespace.Aliases {
   /** Points a declared table at the files that LOAD DATA names. */
   void relocate(SqlToken table, SqlToken path) {
     String name = table.unquoted();
-    String body = overlay.declaration(name).orElseThrow().body().text();
+    Span body = overlay.declaration(name).orElseThrow().body();
     overlay.declare(
-        name, "CREATE TABLE " + table.text() + " " + body + "\nLOCATION " + path.text());
+        name,
+        Span.of(
+            "CREATE TABLE " + table.text() + " " + body.text() + "\nLOCATION " + path.text(),
+            body.dialect()));
     open.remove(name);
     empty.remove(name);
     loadComments.getOrDefault(name, new ArrayList<>()).removeIf(line -> line.startsWith("Assumed"));
     changed(name);
   }
 
-  void alter(String name, String statement) {
+  void alter(String name, Span statement) {
     overlay.alter(name, statement);
     changed(name);
   }
 
   /** Alters the declaration of a derived table, for the defaults of its new columns. */
-  void alterDerived(String name, String statement) {
+  void alterDerived(String name, Span statement) {
     if (declared.containsKey(name)) {
       overlay.alterDeclaration(statement);
     }

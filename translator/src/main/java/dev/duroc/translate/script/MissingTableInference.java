@@ -10,6 +10,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.SpellingSuggester;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
@@ -162,7 +163,8 @@ final class MissingTableInference {
             .map(column -> Quoting.identifier(column.getKey()) + " " + column.getValue())
             .collect(joining(", ", " (", ")"));
     overlay
-        .declare(name, "CREATE TABLE " + Quoting.identifier(name) + body)
+        .declare(
+            name, Span.of("CREATE TABLE " + Quoting.identifier(name) + body, Dialect.POSTGRESQL))
         .ifPresent(
             path ->
                 tables.assume(

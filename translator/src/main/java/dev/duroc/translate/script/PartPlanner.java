@@ -1,7 +1,9 @@
 package dev.duroc.translate.script;
 
 import com.google.common.collect.Iterables;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.DialectHints;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqllexer.SqlToken;
@@ -12,6 +14,7 @@ import dev.duroc.translate.pig.Section;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.apache.calcite.util.Util;
 
 /** Adds the parts of a file's script, and keeps the tables and views that they read up to date. */
@@ -24,12 +27,16 @@ final class PartPlanner {
   /** A script that is never printed, in which each part is tried first. */
   private final PigTranslator trial;
 
+  private final Consumer<Diagnostic> warnings;
+
   PartPlanner(
       List<CommentedStatement> statements,
       SqlPlanner sql,
       FileTables tables,
       FileTranslation translation,
-      PigTranslator trial) {
+      PigTranslator trial,
+      Consumer<Diagnostic> warnings) {
+    this.warnings = warnings;
     this.statements = statements;
     this.sql = sql;
     this.tables = tables;
@@ -40,7 +47,9 @@ final class PartPlanner {
   /** Plans a query of a statement over the tables as they now are. */
   PlannedQuery plan(CommentedStatement statement, Span query) {
     statement.tablesIn(query).forEach(name -> read(name, statement));
-    return sql.prepare(query);
+    PlannedQuery planned = sql.prepare(query);
+    DialectHints.warning(planned).ifPresent(warnings);
+    return planned;
   }
 
   ChangePlanner changes(CommentedStatement statement, SqlToken table) {

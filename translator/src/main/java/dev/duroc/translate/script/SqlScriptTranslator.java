@@ -107,7 +107,7 @@ public final class SqlScriptTranslator {
     translator =
         new StatementTranslator(
             statements,
-            new PartPlanner(statements, sql, tables, translation, translators.get()),
+            new PartPlanner(statements, sql, tables, translation, translators.get(), warnings),
             tables,
             translation,
             options.store());

@@ -131,7 +131,7 @@ final class StatementTranslator {
     if (!exists) {
       tables.declare(
           name,
-          create.header().toDdl(create.table().span().text()),
+          create.header().toDdl(create.table().span()),
           describesTable ? statement.comments() : List.of());
       serials.start(tables.declaration(name.unquoted()).orElseThrow());
     }
