@@ -19,6 +19,8 @@ import org.apache.calcite.rel.core.JoinRelType;
  * scalar instead.
  */
 final class JoinTranslator {
+  static final String READS_SCALAR = "A relation of one row can be read like a value.";
+
   private JoinTranslator() {}
 
   static PigRelation translate(Join join, QueryTranslator translator) {
@@ -98,6 +100,7 @@ final class JoinTranslator {
     }
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(rows.columns());
     columns.putAll(scalarColumns(join, scalar, rows, translator));
+    script.note(READS_SCALAR);
     return rows.with(columns);
   }
 
@@ -114,7 +117,7 @@ final class JoinTranslator {
       value = value.copy(value.alias() + "_row", script);
     }
     script.share(value.alias());
-    script.note("A relation of one row can be read like a value.");
+
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
     Expression row = Expression.reference(value.alias());
     value
