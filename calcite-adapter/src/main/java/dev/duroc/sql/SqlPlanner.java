@@ -81,7 +81,7 @@ public final class SqlPlanner {
   }
 
   /**
-   * Returns a planner that also disregards one of the last four {@link Feature}s, which matter only
+   * Returns a planner that also disregards one of the last five {@link Feature}s, which matter only
    * for some data.
    */
   public SqlPlanner without(Feature feature) {

@@ -27,6 +27,7 @@ import dev.duroc.sqllexer.DialectSetting;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.translate.pig.PigScript;
+import dev.duroc.translate.pig.Style;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -139,10 +140,14 @@ public final class Session implements AutoCloseable {
    */
   public Translation.Folder translateToFolder(
       Source source, TranslationOptions wanted, Consumer<Diagnostic> reporter) {
-    try (Session scratch = open(SessionOptions.of(options.host(), null, TrustLevel.CONFINED))) {
+    try (Session scratch = openScratch()) {
       return state.withLock(
           () -> new SessionTranslator(state, reporter).ofFile(source, wanted, scratch::run));
     }
+  }
+
+  private Session openScratch() {
+    return open(SessionOptions.of(options.host(), null, TrustLevel.CONFINED));
   }
 
   /** Runs a source in its own dialect, and passes on the rows of its queries. */
@@ -167,8 +172,13 @@ public final class Session implements AutoCloseable {
    * @param warnings receives warnings, and the error of each query of a file that is left out
    */
   public Translation translate(
-      Source source, TranslationOptions options, Consumer<Diagnostic> warnings) {
-    return state.withLock(() -> new SessionTranslator(state, warnings).ofScript(source, options));
+      Source source, TranslationOptions wanted, Consumer<Diagnostic> warnings) {
+    try (Session scratch = wanted.style() == Style.TEXTBOOK ? openScratch() : null) {
+      return state.withLock(
+          () ->
+              new SessionTranslator(state, warnings)
+                  .ofScript(source, wanted, scratch == null ? null : scratch::run));
+    }
   }
 
   /** Translates SQL to Pig Latin, recording the SQL clauses that each Pig statement comes from. */

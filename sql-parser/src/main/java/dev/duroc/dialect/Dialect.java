@@ -7,6 +7,7 @@ import static dev.duroc.dialect.Feature.BARE_COLUMNS;
 import static dev.duroc.dialect.Feature.BARE_COLUMNS_FOLLOW_EXTREME;
 import static dev.duroc.dialect.Feature.BRACKETED_NAMES;
 import static dev.duroc.dialect.Feature.CHOSEN_QUOTES;
+import static dev.duroc.dialect.Feature.COLLATED_SORTS;
 import static dev.duroc.dialect.Feature.COLLATIONS;
 import static dev.duroc.dialect.Feature.COMMA_BINDS_AS_JOIN;
 import static dev.duroc.dialect.Feature.DDL_COMMITS;
@@ -54,7 +55,7 @@ public enum Dialect {
               FLAT_COMMENTS,
               STRING_ALIASES)
           .has(OPTIONAL_JOIN_CONDITIONS, NULLS_SORT_LOW, HAVING_FILTERS_RESULT, BARE_COLUMNS)
-          .has(MIXED_TYPES_ARE_TEXT, WIDE_INTEGERS, COLLATIONS)
+          .has(MIXED_TYPES_ARE_TEXT, WIDE_INTEGERS, COLLATIONS, COLLATED_SORTS)
           .has(DECLARED_SCALES)
           .has(DDL_COMMITS)
           .collates(Collation.GENERAL_CI)
@@ -91,7 +92,7 @@ public enum Dialect {
               ALIASES_IN_WHERE,
               BARE_COLUMNS,
               BARE_COLUMNS_FOLLOW_EXTREME)
-          .has(MIXED_TYPES_ARE_TEXT, WIDE_INTEGERS, COLLATIONS)
+          .has(MIXED_TYPES_ARE_TEXT, WIDE_INTEGERS, COLLATIONS, COLLATED_SORTS)
           .operators("||→^ ==→= GLOB→ILIKE IS→IS_SAME")
           .keywords("INTERSECT→UNION ~→PREFIX")
           .skips("\\.(headers?|mode|width|nullvalue|echo|timer|print|tables|schema)\\b.*")
@@ -132,7 +133,7 @@ public enum Dialect {
       new Definition("SQL Server")
           .has(
               BRACKETED_NAMES, HASH_IN_NAMES, OPTIONAL_SEMICOLONS, STRING_ALIASES, ASSIGNED_ALIASES)
-          .has(IMPLICIT_RECURSION, NULLS_SORT_LOW, COLLATIONS, DECLARED_SCALES)
+          .has(IMPLICIT_RECURSION, NULLS_SORT_LOW, COLLATIONS, COLLATED_SORTS, DECLARED_SCALES)
           .collates(Collation.CI_AS)
           .operators("&→+ |→+ ^→+ !<→>= !>→<=")
           .keywords("TOP→TOP APPLY→APPLY CONVERT→CONVERT_TO TRY_CONVERT→CONVERT_TO ~→PREFIX")

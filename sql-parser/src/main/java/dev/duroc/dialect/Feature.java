@@ -78,6 +78,8 @@ public enum Feature {
   DECLARED_SCALES,
   /** Text is compared by {@link Dialect#collation}, or by the one that COLLATE names. */
   COLLATIONS,
+  /** ORDER BY does so too. */
+  COLLATED_SORTS,
   /** An empty string in a table is NULL. */
   EMPTY_FIELD_IS_NULL
 }

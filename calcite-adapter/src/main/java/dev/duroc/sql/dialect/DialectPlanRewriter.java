@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -35,6 +36,7 @@ public final class DialectPlanRewriter {
   private final Set<RelNode> relations;
   private final Origins origins;
   private final CollatedExpressions text;
+  private final CollatedExpressions sortKeys;
   private final Map<RelNode, RelNode> rewritten = new HashMap<>();
 
   /**
@@ -54,6 +56,11 @@ public final class DialectPlanRewriter {
     this.text =
         new CollatedExpressions(
             rex, dialect.collation(), features.test(Feature.COLLATIONS), this::apply);
+    boolean sorts = features.test(Feature.COLLATED_SORTS);
+    this.sortKeys =
+        sorts == features.test(Feature.COLLATIONS)
+            ? text
+            : new CollatedExpressions(rex, dialect.collation(), sorts, this::apply);
   }
 
   public RelNode apply(RelNode node) {
@@ -77,7 +84,8 @@ public final class DialectPlanRewriter {
   }
 
   private RelNode rewrite(RelNode node) {
-    return RowNumRewriter.rewrite(new CollatedOperators(text).rewrite(text.rewrite(node)));
+    return RowNumRewriter.rewrite(
+        new CollatedOperators(node instanceof Sort ? sortKeys : text).rewrite(text.rewrite(node)));
   }
 
   private void recordOrigins(

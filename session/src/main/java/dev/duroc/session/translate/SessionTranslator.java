@@ -47,13 +47,27 @@ import org.jspecify.annotations.Nullable;
  * the trials of textbook style.
  */
 public record SessionTranslator(SessionState session, Consumer<Diagnostic> warnings) {
-  public Translation ofScript(Source source, TranslationOptions options) {
+  /**
+   * Translates a source. With {@code scratch}, as in {@link #ofFile}, trials use the rows that it
+   * inserts.
+   */
+  public Translation ofScript(
+      Source source,
+      TranslationOptions options,
+      @Nullable BiConsumer<Source, Consumer<RowsResult>> scratch) {
     SessionPlanner planner = session.newPlannerWithoutCode();
     if (isSql(source, options)) {
       if (options.to() == Language.SQL) {
         return new Translation(source.text(), false);
       }
-      PigScript script = toPig(source, planner, options, null).script();
+      PigScript script =
+          toPig(
+                  source,
+                  planner,
+                  options,
+                  scratch == null ? null : new ScratchSession(scratch),
+                  /* writesRows= */ false)
+              .script();
       return new Translation(script.text(), script.guarded());
     }
     List<Statement> statements = read(source, planner);
@@ -103,7 +117,8 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
           .fix("leave `--out` out")
           .toException();
     }
-    FileTranslation file = toPig(source, planner, options, new ScratchSession(scratch));
+    FileTranslation file =
+        toPig(source, planner, options, new ScratchSession(scratch), /* writesRows= */ true);
     return new Translation.Folder(file.files(), file.dataFiles());
   }
 
@@ -132,7 +147,8 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
       Source source,
       SessionPlanner planner,
       TranslationOptions options,
-      @Nullable ScratchDatabase scratch) {
+      @Nullable ScratchDatabase scratch,
+      boolean writesRows) {
     Source file = session.settings().inDialect(source);
     for (Statement statement : readable(source)) {
       if (statement instanceof Statement.Command command
@@ -156,13 +172,14 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
                   options.store(),
                   options.comments(),
                   trials,
-                  scratch),
+                  scratch,
+                  writesRows),
               found::add);
       if (trials == null || !trials.typesChanged()) {
         return translation;
       }
       found.clear();
-      return toPig(source, planner, options, scratch);
+      return toPig(source, planner, options, scratch, writesRows);
     } finally {
       found.forEach(warnings);
     }
@@ -193,7 +210,12 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
 
   private SqlScriptTranslator.Options plainOptions() {
     return new SqlScriptTranslator.Options(
-        session.settings().sqlTimeZone(), null, /* comments= */ true, null, null);
+        session.settings().sqlTimeZone(),
+        null,
+        /* comments= */ true,
+        null,
+        null,
+        /* writesRows= */ false);
   }
 
   /** Translates an alias to SQL. */

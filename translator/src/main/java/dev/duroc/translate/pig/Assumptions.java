@@ -36,7 +36,8 @@ final class Assumptions {
     loaded.add(path);
   }
 
-  Optional<String> sentence() {
+  /** If the script has {@code severalQueries}, one may guard against what another assumes away. */
+  Optional<String> sentence(boolean severalQueries) {
     List<String> clauses = new ArrayList<>();
     if (!missing.isEmpty()) {
       String files =
@@ -59,7 +60,11 @@ final class Assumptions {
     return clauses.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            "Assumes " + listed(Lists.transform(clauses, "that "::concat), ", and ") + ".");
+            (severalQueries && !Set.of(Guard.Kind.QUOTES).containsAll(subjects.keySet())
+                    ? "Assumes, except where a query has a guard, "
+                    : "Assumes ")
+                + listed(Lists.transform(clauses, "that "::concat), ", and ")
+                + ".");
   }
 
   private static String listed(Collection<String> items, String lastSeparator) {

@@ -22,7 +22,7 @@ final class ColumnNames {
 
   /** Functions whose result stands for their first argument. */
   private static final Pattern SAME_THING =
-      Pattern.compile("COALESCE|NULLIF|ROUND|TRUNC|TRIM_SCALE|[BLR]TRIM|\\$.*");
+      Pattern.compile("COALESCE|NULLIF|ROUND|TRUNC|TRIM_SCALE|(REGEXP_)?REPLACE|[BLR]TRIM|\\$.*");
 
   private ColumnNames() {}
 

@@ -9,6 +9,9 @@ public interface GivenData {
   /** The data directory, with the tables that the SQL declares. */
   DataDirectory directory();
 
+  /** Whether the user has yet to make the file at a table's path. */
+  boolean isMissing(String path);
+
   /** Whether nothing is known about the rows at a table's path. */
   boolean isAssumed(String path);
 

@@ -49,7 +49,8 @@ final class GuardSelector {
 
   /** The guards that shape a whole plan, and so are not among those that are asked for. */
   private static final ImmutableList<Guard> UNRECORDED =
-      ImmutableList.of(Guard.LETTER_CASE, Guard.WIDE_INTEGERS, Guard.SCALES, Guard.DECIMALS);
+      ImmutableList.of(
+          Guard.LETTER_CASE, Guard.SORT_CASE, Guard.WIDE_INTEGERS, Guard.SCALES, Guard.DECIMALS);
 
   private final GivenData data;
   private final TrialRunner runner;

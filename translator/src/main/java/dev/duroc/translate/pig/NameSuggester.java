@@ -71,7 +71,10 @@ final class NameSuggester {
             Nouns.singular(input.subject()) + "_");
     RexNode other = Util.last(call.getOperands());
     Object constant = inName(SqlCasts.constant(other));
-    boolean isWord = constant instanceof String text && text.matches("[A-Za-z][\\w ]{1,15}");
+    boolean isWord =
+        constant instanceof String text
+            && text.matches("[A-Za-z][\\w ]{1,15}")
+            && !rows.startsWith(Nouns.words(text));
     boolean isDate = SqlTypeUtil.isDatetime(other.getType());
     boolean above = call.isA(EnumSet.of(SqlKind.GREATER_THAN, SqlKind.GREATER_THAN_OR_EQUAL));
     Optional<String> limit =
@@ -178,6 +181,17 @@ final class NameSuggester {
   static String sorted(List<RelFieldCollation> order, PigRelation rows) {
     return shortest(
         "sorted_by_" + Nouns.words(rows.column(order.get(0).getFieldIndex()).name()), "sorted");
+  }
+
+  /** A name for the first rows in some order, such as {@code top_5_products}. */
+  static String first(long count, List<RelFieldCollation> order, PigRelation rows) {
+    String start =
+        (!order.isEmpty() && order.get(0).direction.isDescending() ? "top_" : "first_")
+            + (count == 1 ? "" : count + "_");
+    String subject = isTable(rows) ? rows.subject() : PigRelation.ROW;
+    return shortest(
+        start + (count == 1 ? Nouns.singular(subject) : Nouns.plural(subject)),
+        start + (count == 1 ? "row" : "rows"));
   }
 
   /** A name for a join, such as {@code orders_customers}. */

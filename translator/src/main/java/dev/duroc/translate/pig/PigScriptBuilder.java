@@ -300,6 +300,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
     guarded |= !guards.written().isEmpty();
     Paragraph last = body.get(body.size() - 1);
     if (last.comments().isEmpty()
+        && last.heading().isEmpty()
         && last.statement() instanceof Statement.Assign assign
         && assign.value() instanceof Operator.Foreach) {
       last.comments().add("Keep only the columns that SELECT asks for.");
@@ -470,7 +471,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
     Consumer<String> comment =
         line -> text.append(comments ? StatementPrinter.comment(line) + "\n" : "");
     title.forEach(comment);
-    assumptions.sentence().ifPresent(comment);
+    assumptions.sentence(written.size() > 1).ifPresent(comment);
     for (Paragraph paragraph : Iterables.concat(preamble.values(), body)) {
       boolean inBody = parts.size() >= preamble.size();
       boolean opensSection = !paragraph.heading().isEmpty() || parts.size() == preamble.size();

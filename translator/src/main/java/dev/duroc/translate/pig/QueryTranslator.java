@@ -268,7 +268,8 @@ final class QueryTranslator {
     if (node instanceof AliasScan named) {
       script.splits();
       PigRelation rows = requireNonNull(views.get(named.section()));
-      return rows.withSubject(rows.alias());
+      return rows.withSubject(
+          rows.alias().replaceFirst("_(updated|remaining|extended|altered|emptied)(_\\d+)?$", ""));
     } else if (node instanceof FileScan scan && query.tables().containsKey(scan)) {
       return ScanTranslator.translate(requireNonNull(query.tables().get(scan)), scan, this);
     } else if (node instanceof Values

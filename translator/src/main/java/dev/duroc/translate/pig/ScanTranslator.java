@@ -127,7 +127,9 @@ final class ScanTranslator {
         renamings.stream().map(NodeComment::of).reduce(translator.comment(scan), NodeComment::and);
     script.setLatestTable(table);
     script.assumptions().addLoaded(table.path());
-    if (script.style() == Style.TEXTBOOK && script.data().isAssumed(table.path())) {
+    if (script.style() == Style.TEXTBOOK
+        && plain != null
+        && script.data().isMissing(table.path())) {
       script.assumptions().addMissing(table.path());
     }
     PlainFile.HeaderCell header = plain == null ? null : plain.header();

@@ -31,6 +31,8 @@ public final class Section {
       ImmutableMap.of(
           Guard.LETTER_CASE,
           Feature.COLLATIONS,
+          Guard.SORT_CASE,
+          Feature.COLLATED_SORTS,
           Guard.WIDE_INTEGERS,
           Feature.WIDE_INTEGERS,
           Guard.SCALES,

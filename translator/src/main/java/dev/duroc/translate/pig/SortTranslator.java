@@ -66,8 +66,7 @@ final class SortTranslator {
         count <= Integer.MAX_VALUE ? Expression.literal((int) count) : Expression.literal(count);
     return rows.withAlias(
         script.assign(
-            (!order.isEmpty() && order.get(0).direction.isDescending() ? "top_" : "first_")
-                + (count == 1 ? "row" : count + "_rows"),
+            NameSuggester.first(count, order, rows),
             rows.subject(),
             new Operator.Limit(Span.NOWHERE, Name.of(rows.alias()), limit)));
   }

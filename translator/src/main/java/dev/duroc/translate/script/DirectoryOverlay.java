@@ -45,6 +45,9 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
   /** The virtual files that hold a table's real rows. */
   private final Set<String> filled = new LinkedHashSet<>();
 
+  /** The virtual files whose rows are known, though nothing will write them. */
+  private final Set<String> expected = new HashSet<>();
+
   private SchemaFile schema;
   private long changes;
 
@@ -84,13 +87,22 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
 
   /** Gives a declared table's file these rows, in place of any that the real directory has. */
   void fill(String name, List<List<@Nullable String>> rows) {
+    filled.add(put(name, rows));
+  }
+
+  /** Gives a table that has no file the rows that its file is expected to have. */
+  void fillForTrials(String name, List<List<@Nullable String>> rows) {
+    expected.add(put(name, rows));
+  }
+
+  private String put(String name, List<List<@Nullable String>> rows) {
     TableDefinition table = schema.table(name).orElseThrow();
     String path = pathOf(table);
     StringBuilder text = new StringBuilder(locations.contains(path) ? "" : header(table));
     rows.forEach(row -> text.append(line(row, table)));
     files.put(path, text.toString().getBytes(UTF_8));
-    filled.add(path);
     changes++;
+    return path;
   }
 
   /** The text of each file that {@link #fill} has given its rows, by path. */
@@ -126,6 +138,7 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
     } else {
       files.put(path, header(table).getBytes(UTF_8));
       filled.remove(path);
+      expected.remove(path);
     }
     return Optional.of(path);
   }
@@ -170,6 +183,11 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
 
   @Override
   public boolean isAssumed(String path) {
+    return isMissing(path) && !expected.contains(path);
+  }
+
+  @Override
+  public boolean isMissing(String path) {
     return (files.containsKey(path) || locations.contains(path)) && !filled.contains(path);
   }
 

@@ -45,6 +45,7 @@ final class FileTables implements Namespace.Aliases {
   private final @Nullable ScratchDatabase scratch;
   private final Supplier<List<String>> tableNames;
   private final Style style;
+  private final TrialRows trialRows;
   private final Map<String, ScriptPart> derived = byName();
   private final Map<String, View> views = byName();
   private final Map<String, Integer> versions = byName();
@@ -73,7 +74,9 @@ final class FileTables implements Namespace.Aliases {
       DirectoryOverlay overlay,
       Supplier<List<String>> tableNames,
       Style style,
-      @Nullable ScratchDatabase scratch) {
+      @Nullable ScratchDatabase scratch,
+      TrialRows trialRows) {
+    this.trialRows = trialRows;
     this.tableNames = tableNames;
     this.style = style;
     this.overlay = overlay;
@@ -214,6 +217,11 @@ final class FileTables implements Namespace.Aliases {
     if ((filled.contains(name) || empty.contains(name)) && writesRowsOf(name) && scratch != null) {
       overlay.fill(name, filled.contains(name) ? scratch.rows(name) : List.of());
       changed(name);
+    } else if (open.contains(name)
+        && declared.containsKey(name)
+        && assumed.contains(name)
+        && filled.contains(name)) {
+      trialRows.settle(name);
     }
     open.remove(name);
   }
@@ -237,6 +245,7 @@ final class FileTables implements Namespace.Aliases {
    * broken constraint is an error, since that database lacks the tables of the data directory.
    */
   void mirror(CommentedStatement statement, boolean required) {
+    trialRows.run(statement);
     try {
       if (scratch != null) {
         scratch.run(statement.text());
@@ -370,7 +379,7 @@ final class FileTables implements Namespace.Aliases {
         ? assumed.contains(name)
         : part.withDependencies().stream()
             .flatMap(each -> each.inputs().paths().stream())
-            .allMatch(overlay::isAssumed);
+            .allMatch(overlay::isMissing);
   }
 
   private void comment(String table, String comment) {

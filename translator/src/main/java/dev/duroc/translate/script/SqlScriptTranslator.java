@@ -56,14 +56,16 @@ public final class SqlScriptTranslator {
    *
    * @param store where the script stores the rows of its queries; null to DUMP them
    * @param textbook runs the trials of a script in textbook style; null for an exact script
-   * @param scratch finds the rows that the file inserts; null if they are not to be written
+   * @param scratch finds the rows that the file inserts; null if they are not needed
+   * @param writesRows whether those rows are to be written, and not only used in trials
    */
   public record Options(
       SqlTimeZone zone,
       @Nullable String store,
       boolean comments,
       @Nullable TrialRunner textbook,
-      @Nullable ScratchDatabase scratch) {}
+      @Nullable ScratchDatabase scratch,
+      boolean writesRows) {}
 
   private final List<CommentedStatement> statements;
 
@@ -97,7 +99,8 @@ public final class SqlScriptTranslator {
             new Namespace(catalog, names.temporary(), Namespace.Aliases.NONE, names.scripts())
                 ::tableNames,
             textbook == null ? Style.EXACT : Style.TEXTBOOK,
-            options.scratch());
+            options.writesRows() ? options.scratch() : null,
+            new TrialRows(options.writesRows() ? null : options.scratch(), overlay));
     SqlPlanner sql =
         new SqlPlanner(
                 new Namespace(catalog, names.temporary(), tables, names.scripts()), real.cluster())

@@ -4,7 +4,7 @@ package dev.duroc.translate.pig.expression;
  * Code that makes a script right for rows that most data does not have. An exact script has every
  * guard that the tables' declarations call for, and a textbook script those that its data needs.
  *
- * @param subject the column or file that is guarded, or the empty string for all of them
+ * @param subject the column, file or operation that is guarded, or the empty string for all of them
  */
 public record Guard(Kind kind, String subject) {
   public static final Guard NO_ROWS = new Guard(Kind.NO_ROWS, "");
@@ -13,7 +13,8 @@ public record Guard(Kind kind, String subject) {
   public static final Guard DECIMALS = new Guard(Kind.DECIMALS, "");
   static final Guard LEAP_DAYS = new Guard(Kind.LEAP_DAYS, "");
   static final Guard OFFSETS = new Guard(Kind.OFFSETS, "");
-  public static final Guard LETTER_CASE = new Guard(Kind.LETTER_CASE, "");
+  public static final Guard LETTER_CASE = new Guard(Kind.LETTER_CASE, "comparisons");
+  public static final Guard SORT_CASE = new Guard(Kind.LETTER_CASE, "sorts");
   public static final Guard WIDE_INTEGERS = new Guard(Kind.WIDE_INTEGERS, "");
   public static final Guard SCALES = new Guard(Kind.SCALES, "");
   static final Guard TRAILING_SPACES = new Guard(Kind.TRAILING_SPACES, "");
@@ -55,7 +56,7 @@ public record Guard(Kind kind, String subject) {
     /** Removes the offset from text before it is read as a local time. */
     OFFSETS("no time in a text has a zone"),
     /** Compares text in one case, for a dialect that disregards case. */
-    LETTER_CASE("letter case does not matter"),
+    LETTER_CASE("letter case does not matter in %s"),
     /** Trims text before it is compared, for a dialect that disregards trailing spaces. */
     TRAILING_SPACES("no compared text ends in a space"),
     /** Computes with longs, for a dialect whose integers have 64 bits. */
