@@ -38,6 +38,10 @@ final class ColumnNames {
     List<RexNode> varying = call.getOperands().stream().filter(ColumnNames::varies).toList();
     if (varying.isEmpty() && operator.equals("TRIM_SCALE")) {
       return of(call.getOperands().get(0), input);
+    } else if (varying.isEmpty() && operator.matches("DATE_TRUNC|(CURRENT_|LOCAL)TIMESTAMP|NOW")) {
+      return "now";
+    } else if (varying.isEmpty() && operator.matches("TO_CHAR|DATE_FORMAT")) {
+      return "formatted";
     } else if (varying.isEmpty()) {
       return operator.matches("\\w+") && !call.isA(SqlKind.CAST)
           ? Nouns.words(operator) + "_value"

@@ -52,6 +52,8 @@ final class GuardSelector {
       ImmutableList.of(
           Guard.LETTER_CASE, Guard.SORT_CASE, Guard.WIDE_INTEGERS, Guard.SCALES, Guard.DECIMALS);
 
+  private static final String NO_SCRIPT = "";
+
   private final GivenData data;
   private final TrialRunner runner;
   private final Consumer<Diagnostic> warnings;
@@ -63,7 +65,19 @@ final class GuardSelector {
   }
 
   /** Selects the guards for a section, whose script with given guards comes from {@code script}. */
-  Selection select(Section section, Function<Guards, String> script) {
+  Selection select(Section section, Function<Guards, String> translation) {
+    // Some queries translate only with a guard, and some only without one.
+    Function<Guards, String> script =
+        guards -> {
+          try {
+            return translation.apply(guards);
+          } catch (DurocException e) {
+            if (e.diagnostic().code() != ErrorCode.UNSUPPORTED) {
+              throw e;
+            }
+            return NO_SCRIPT;
+          }
+        };
     List<String> paths =
         PlanWalker.nodes(section.runnablePlan()).stream()
             .filter(FileScan.class::isInstance)
@@ -75,8 +89,11 @@ final class GuardSelector {
       Predicate<Guard> kept = needed(section, paths, script);
       fewest = () -> Guards.keeping(kept);
     }
+    if (script.apply(fewest.get()).equals(NO_SCRIPT)) {
+      fewest = () -> Guards.keeping(GuardSelector::staysUntried);
+    }
     Guards chosen = fewest.get();
-    String text = script.apply(chosen);
+    String text = translation.apply(chosen);
     return new Selection(
         fewest,
         chosen.omitted().stream()
@@ -95,6 +112,9 @@ final class GuardSelector {
     Predicate<Guard> always =
         guard -> section.isReadAgain() && guard.kind() == Guard.Kind.EMPTY_FIELDS;
     String bare = script.apply(Guards.keeping(always));
+    if (bare.equals(NO_SCRIPT) && script.apply(Selection.ALL.guards().get()).equals(NO_SCRIPT)) {
+      return always;
+    }
     if (paths.stream().mapToLong(data::sizeOf).sum() > MAX_BYTES) {
       return untried(section, "its tables have more than " + (MAX_BYTES >> 20) + " MB");
     }
@@ -106,11 +126,14 @@ final class GuardSelector {
     }
     try {
       TrialRunner.Rows expected = runner.ofQuery(section.runnablePlan(), files);
-      if (expected.areGivenBy(bare)) {
+      if (!bare.equals(NO_SCRIPT) && expected.areGivenBy(bare)) {
         return always;
       }
       String exact = script.apply(Selection.ALL.guards().get());
-      if (!expected.areGivenBy(exact)) {
+      if (exact.equals(NO_SCRIPT)) {
+        // Only the bare script exists, and it is wrong, so the query is refused.
+        return guard -> true;
+      } else if (!expected.areGivenBy(exact)) {
         if (isRepeatable(section.runnablePlan())) {
           warnings.accept(differs(section));
         }
@@ -134,7 +157,7 @@ final class GuardSelector {
       String exact,
       Predicate<Guard> always,
       Function<Guards, String> script) {
-    Map<String, Boolean> verdicts = new HashMap<>(Map.of(exact, true));
+    Map<String, Boolean> verdicts = new HashMap<>(Map.of(exact, true, NO_SCRIPT, false));
     Set<Guard> omitted = new HashSet<>();
     Set<Guard> tried = new HashSet<>();
     Predicate<Guard> kept = guard -> !omitted.contains(guard);
@@ -181,7 +204,7 @@ final class GuardSelector {
 
   /** Whether a guard stays if there is no trial. Whether a file has quotes is known without one. */
   private static boolean staysUntried(Guard guard) {
-    return guard.kind() != Guard.Kind.QUOTES;
+    return guard.kind() != Guard.Kind.QUOTES && !guard.equals(Guard.CLOCK);
   }
 
   private static Diagnostic differs(Section section) {

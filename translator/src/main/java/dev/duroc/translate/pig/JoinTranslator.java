@@ -6,6 +6,7 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
+import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.plan.ScalarRelation;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Values;
 
 /**
  * Translates a join to JOIN, or to CROSS if it has no keys. A single-row relation is read as a
@@ -90,6 +92,17 @@ final class JoinTranslator {
   private static PigRelation withScalar(
       Join join, ScalarRelation scalar, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
+    if (join.getLeft() instanceof Values seed
+        && seed.getTuples().size() == 1
+        && translator.usage(seed).used().isEmpty()
+        && !translator.usage(scalar).used().isEmpty()
+        && !script.guards().needs(Guard.EMPTY_SUBQUERY)) {
+      // The query has no table, so the subquery's row is its own.
+      PigRelation value = translator.rows(scalar.getInput());
+      SortedMap<Integer, PigRelation.Column> shifted = new TreeMap<>();
+      value.columns().forEach((index, column) -> shifted.put(RelNodes.width(seed) + index, column));
+      return value.with(shifted);
+    }
     PigRelation rows = GroupByTranslator.ungrouped(translator.rows(join.getLeft()), script);
     if (translator.usage(scalar).used().isEmpty()) {
       return rows;

@@ -228,7 +228,7 @@ final class NameSuggester {
           name.matches("(un)?matched|sorted|numbered")
               ? name + "_" + Nouns.plural(subject)
               : subject + "_" + name);
-    } else if (!name.matches("(by|per|with|all|sorted|result|other|file)_.*|result")) {
+    } else if (!name.matches("(by|per|with|all|sorted|result|other)_.*|result")) {
       Stream.of("other_", "third_", "fourth_").forEach(prefix -> names.add(prefix + name));
     }
     return names.stream().filter(isFree).findFirst().orElse(name);

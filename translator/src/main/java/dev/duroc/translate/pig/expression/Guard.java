@@ -24,6 +24,10 @@ public record Guard(Kind kind, String subject) {
   static final Guard OVERFLOW = new Guard(Kind.OVERFLOW, "");
   static final Guard MONTH_ENDS = new Guard(Kind.MONTH_ENDS, "");
   static final Guard SEVERAL_WORDS = new Guard(Kind.SEVERAL_WORDS, "");
+  public static final Guard CLOCK = new Guard(Kind.CLOCK, "");
+  static final Guard NUMBER_TEXT = new Guard(Kind.NUMBER_TEXT, "");
+  static final Guard WHOLE_NUMBERS = new Guard(Kind.WHOLE_NUMBERS, "");
+  static final Guard TIME_OF_DAY = new Guard(Kind.TIME_OF_DAY, "");
   static final Guard HALVES = new Guard(Kind.HALVES, "");
   static final Guard LINE_BREAKS = new Guard(Kind.LINE_BREAKS, "");
   static final Guard SHORT_TEXT = new Guard(Kind.SHORT_TEXT, "");
@@ -75,6 +79,14 @@ public record Guard(Kind kind, String subject) {
     MONTH_ENDS("no span of months starts in the last days of a month"),
     /** INITCAP of every word, in place of UCFIRST. */
     SEVERAL_WORDS("a capitalised text has one word"),
+    /** Cuts the current time to the second. */
+    CLOCK("the current time may have milliseconds"),
+    /** Writes a very large or small double with the digits that SQL gives it. */
+    NUMBER_TEXT("a number may be written as Pig writes it"),
+    /** Drops the {@code .0} from the text of a whole double. */
+    WHOLE_NUMBERS("2.0 may stand for 2"),
+    /** Gives a computed day the time of the timestamp that it was computed from. */
+    TIME_OF_DAY("a computed date may lose its time of day"),
     /** LTRIM and RTRIM, in place of TRIM. */
     WHITESPACE("trimmed text has no tabs at its ends");
 

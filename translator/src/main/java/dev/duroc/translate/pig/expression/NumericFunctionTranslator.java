@@ -61,7 +61,7 @@ final class NumericFunctionTranslator {
           case "PMOD" -> positiveRemainder(call, expressions);
           case "DIV" -> quotient(expressions.exactly().operands(call));
           case "&", "BITAND" -> lowBits(call, expressions);
-          
+
           case "BROUND" ->
               roundTo(
                   expressions.exactly().operand(call, 0),
@@ -134,7 +134,8 @@ final class NumericFunctionTranslator {
         NumericCoercion.coerce(
             evaluationType(call, expressions.operands(call), expressions),
             expressions.operand(call, 0));
-    return operand.type().equals(DOUBLE) // Pig's -x would give -0.0.
+    return operand.type().equals(DOUBLE)
+            && expressions.annotations().guards().keeps(Guard.DECIMALS) // Pig's -x would give -0.0.
         ? PigExpression.literal(0).apply(Expression.Op.SUBTRACT, operand, DOUBLE)
         : PigExpression.strict(
             new Expression.Negate(Span.NOWHERE, operand.value()), operand.type(), operand);

@@ -197,7 +197,8 @@ public record RexTranslator(
   }
 
   private PigExpression call(RexCall call) {
-    return ArrayTranslator.translate(call, this)
+    return PlainFormTranslator.translate(call, this)
+        .or(() -> ArrayTranslator.translate(call, this))
         .or(() -> IntervalTranslator.translate(call, this))
         .or(() -> CastTranslator.translate(call, this))
         .or(() -> PredicateTranslator.translate(call, this))

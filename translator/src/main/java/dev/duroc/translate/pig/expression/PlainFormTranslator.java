@@ -1,0 +1,172 @@
+package dev.duroc.translate.pig.expression;
+
+import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.value.Interval;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates the calls for which a course would write something quite unlike their exact form,
+ * where the guard that calls for the exact form is left out.
+ */
+final class PlainFormTranslator {
+  /**
+   * The patterns with which Oracle drops the 0 of {@code 0.5}, and SQLite writes 2 as {@code 2.0}.
+   */
+  private static final String LEADING_ZERO = "^(-?)0\\.";
+
+  private static final String NO_POINT = "^(-?\\d+)$";
+
+  private PlainFormTranslator() {}
+
+  static Optional<PigExpression> translate(RexCall call, RexTranslator expressions) {
+    return Optional.ofNullable(
+        switch (call.getOperator().getName()) {
+          case "DATE_TRUNC" -> now(call, expressions);
+          case "TRUNC", "FLOOR" ->
+              call.operandCount() == 1 ? wholeMonths(call.getOperands().get(0), expressions) : null;
+          case "+" -> call.operandCount() == 2 ? otherDay(call, expressions) : null;
+          case "MONTHS_BETWEEN" -> months(call, expressions);
+          case "CAST" -> numberText(call, /* hasPoint= */ false, expressions);
+          case "REGEXP_REPLACE" ->
+              SqlCasts.constant(call.getOperands().get(1)) instanceof String pattern
+                      && (pattern.equals(LEADING_ZERO) || pattern.equals(NO_POINT))
+                      && !expressions.annotations().dialect().isDefault()
+                  ? numberText(call.getOperands().get(0), pattern.equals(NO_POINT), expressions)
+                  : null;
+          default -> null;
+        });
+  }
+
+  /** The current time, which some dialects cut to the second. */
+  private static @Nullable PigExpression now(RexCall call, RexTranslator expressions) {
+    return "second".equals(SqlCasts.constant(call.getOperands().get(0)))
+            && callOf(call.getOperands().get(1), "LOCALTIMESTAMP") != null
+            && omits(Guard.CLOCK, expressions)
+        ? expressions.operand(call, 1)
+        : null;
+  }
+
+  /**
+   * Oracle's ADD_MONTHS, LAST_DAY or NEXT_DAY, which keep the time of day, and so are planned as
+   * {@code x + DATEDIFF(day, x) * INTERVAL '1 day'}.
+   */
+  private static @Nullable PigExpression otherDay(RexCall sum, RexTranslator expressions) {
+    RexNode start = sum.getOperands().get(0);
+    RexCall product = callOf(sum.getOperands().get(1), "*");
+    RexCall days = product == null ? null : callOf(product.getOperands().get(0), "DATEDIFF");
+    if (product == null
+        || days == null
+        || !(SqlCasts.constant(product.getOperands().get(1)) instanceof Interval step
+            && step.months() == 0
+            && step.days() == 1
+            && step.micros() == 0)
+        || !RexUtil.removeCast(days.getOperands().get(1)).equals(RexUtil.removeCast(start))) {
+      return null;
+    }
+    RexNode day = days.getOperands().get(0);
+    RexCall later = callOf(day, "ADD_MONTHS");
+    if (later != null
+        && RexUtil.removeCast(later.getOperands().get(0)).equals(RexUtil.removeCast(start))
+        && SqlCasts.constant(later.getOperands().get(1)) instanceof Integer months
+        && omits(Guard.MONTH_ENDS, expressions)) {
+      return PigExpression.call(
+          months < 0 ? "SubtractDuration" : "AddDuration",
+          PigType.DATETIME,
+          expressions.translate(start),
+          PigExpression.literal("P" + Math.abs(months) + "M"));
+    }
+    return omits(Guard.TIME_OF_DAY, expressions) ? expressions.translate(day) : null;
+  }
+
+  /** The whole part of MONTHS_BETWEEN, or of a twelfth of it. */
+  private static @Nullable PigExpression wholeMonths(RexNode value, RexTranslator expressions) {
+    RexCall quotient = callOf(value, "/");
+    boolean years =
+        quotient != null
+            && SqlCasts.constant(quotient.getOperands().get(1)) instanceof Number divisor
+            && divisor.doubleValue() == 12;
+    RexCall months =
+        callOf(quotient != null && years ? quotient.getOperands().get(0) : value, "MONTHS_BETWEEN");
+    return months != null && omits(Guard.MONTH_ENDS, expressions)
+        ? PigExpression.call(
+            years ? "YearsBetween" : "MonthsBetween",
+            PigType.LONG,
+            expressions.operand(months, 0),
+            expressions.operand(months, 1))
+        : null;
+  }
+
+  private static @Nullable PigExpression months(RexCall call, RexTranslator expressions) {
+    if (!omits(Guard.MONTH_ENDS, expressions)) {
+      return null;
+    }
+    expressions
+        .annotations()
+        .note("MONTHS_BETWEEN counts the months, and the days that differ as parts of 31.");
+    PigExpression later = expressions.operand(call, 0);
+    PigExpression earlier = expressions.operand(call, 1);
+    Function<String, PigExpression> difference =
+        part ->
+            PigCalls.minus(
+                PigExpression.call(part, PigType.INT, later),
+                PigExpression.call(part, PigType.INT, earlier));
+    return PigCalls.plus(
+        PigCalls.plus(
+            PigCalls.times(difference.apply("GetYear"), 12), difference.apply("GetMonth")),
+        PigCalls.arithmetic(
+            difference.apply("GetDay"), Expression.Op.DIVIDE, PigExpression.literal(31.0)));
+  }
+
+  /**
+   * A cast to text of a number that has no fixed scale.
+   *
+   * @param hasPoint whether a whole number is written as Pig writes it, as in {@code 2.0}
+   */
+  private static @Nullable PigExpression numberText(
+      RexNode node, boolean hasPoint, RexTranslator expressions) {
+    if (!(node instanceof RexCall cast)
+        || !cast.isA(SqlKind.CAST)
+        || !SqlTypeUtil.isCharacter(cast.getType())) {
+      return null;
+    }
+    RexNode operand = cast.getOperands().get(0);
+    RelDataType type = operand.getType();
+    boolean unscaled =
+        SqlTypeUtil.isApproximateNumeric(type) || DurocTypeSystem.isUnconstrained(type);
+    if (!unscaled
+        || cast.getType().getPrecision() >= 0
+        || expressions.annotations().guards().keeps(Guard.DECIMALS)
+        || !omits(Guard.NUMBER_TEXT, expressions)) {
+      return null;
+    }
+    PigExpression number = expressions.translate(operand);
+    PigExpression text = number.cast(PigType.CHARARRAY);
+    if (hasPoint || NumericCoercion.isInteger(number) || omits(Guard.WHOLE_NUMBERS, expressions)) {
+      return text;
+    }
+    expressions.annotations().note("Pig writes a whole double as 2.0, so drop the .0.");
+    return PigCalls.replace(text, "\\.0$", "");
+  }
+
+  private static @Nullable RexCall callOf(RexNode node, String function) {
+    return RexUtil.removeCast(node) instanceof RexCall call
+            && call.getOperator().getName().equals(function)
+        ? call
+        : null;
+  }
+
+  private static boolean omits(Guard guard, RexTranslator expressions) {
+    return !expressions.annotations().guards().needs(guard);
+  }
+}
