@@ -47,10 +47,15 @@ final class GuardSelector {
 
   private static final byte[] ONE_LINE = "line\n".getBytes(UTF_8);
 
-  /** The guards that shape a whole plan, and so are not among those that are asked for. */
+  /** The guards that a translation may keep without recording that it has. */
   private static final ImmutableList<Guard> UNRECORDED =
       ImmutableList.of(
-          Guard.LETTER_CASE, Guard.SORT_CASE, Guard.WIDE_INTEGERS, Guard.SCALES, Guard.DECIMALS);
+          Guard.LETTER_CASE,
+          Guard.SORT_CASE,
+          Guard.WIDE_INTEGERS,
+          Guard.SCALES,
+          Guard.DECIMALS,
+          Guard.SHORT_TEXT);
 
   private static final String NO_SCRIPT = "";
 
@@ -64,7 +69,10 @@ final class GuardSelector {
     this.warnings = warnings;
   }
 
-  /** Selects the guards for a section, whose script with given guards comes from {@code script}. */
+  /**
+   * Selects the guards for a section, whose script with given guards comes from {@code
+   * translation}.
+   */
   Selection select(Section section, Function<Guards, String> translation) {
     // Some queries translate only with a guard, and some only without one.
     Function<Guards, String> script =

@@ -15,6 +15,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
+import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.translate.pig.expression.FieldNames;
 import dev.duroc.translate.pig.expression.Guards;
 import dev.duroc.translate.pig.expression.IntervalTranslator;
@@ -24,10 +25,12 @@ import dev.duroc.translate.pig.plan.NodeComment;
 import dev.duroc.translate.pig.plan.NodeComments;
 import dev.duroc.translate.pig.plan.PigReadyPlan;
 import dev.duroc.translate.pig.plan.PigWindow;
+import dev.duroc.translate.pig.plan.PlanProperties;
 import dev.duroc.translate.pig.plan.ScalarRelation;
 import dev.duroc.translate.pig.plan.SingleRowAssertion;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -47,6 +50,7 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.commons.lang3.Strings;
@@ -60,6 +64,7 @@ final class QueryTranslator {
   private static final long ONE_REDUCER_BYTES = 64 << 20;
 
   private final PlannedQuery query;
+  private final boolean readAgain;
   private final PigScriptBuilder script;
   private final PigReadyPlan readyPlan;
   private final Map<RelNode, PigRelation> translated = new HashMap<>();
@@ -76,6 +81,7 @@ final class QueryTranslator {
       Map<Section, PigRelation> views,
       PigScriptBuilder script) {
     this.views = views;
+    this.readAgain = readAgain;
     this.query = query;
     this.script = script;
     query.tables().values().stream()
@@ -167,6 +173,31 @@ final class QueryTranslator {
       translated.put(node, rows);
     }
     return rows;
+  }
+
+  /** Whether a FILTER has more than comparisons of columns and constants. A later query's may. */
+  boolean filtersWithFunction() {
+    return readAgain
+        || PlanWalker.nodes(readyPlan.plan()).stream()
+            .filter(Filter.class::isInstance)
+            .anyMatch(
+                filter ->
+                    !RexTrees.find(
+                            filter,
+                            part ->
+                                part instanceof RexCall call
+                                    && !call.isA(SqlKind.COMPARISON)
+                                    && !call.isA(
+                                        EnumSet.of(
+                                            SqlKind.AND,
+                                            SqlKind.OR,
+                                            SqlKind.NOT,
+                                            SqlKind.IS_NULL,
+                                            SqlKind.IS_NOT_NULL,
+                                            SqlKind.IS_TRUE))
+                                    && SqlCasts.constant(call) == null
+                                    && PlanProperties.column(call).isEmpty())
+                        .isEmpty());
   }
 
   /** Whether the query itself asks if some string is NULL. */

@@ -30,7 +30,7 @@ public record Guard(Kind kind, String subject) {
   static final Guard TIME_OF_DAY = new Guard(Kind.TIME_OF_DAY, "");
   static final Guard HALVES = new Guard(Kind.HALVES, "");
   static final Guard LINE_BREAKS = new Guard(Kind.LINE_BREAKS, "");
-  static final Guard SHORT_TEXT = new Guard(Kind.SHORT_TEXT, "");
+  public static final Guard SHORT_TEXT = new Guard(Kind.SHORT_TEXT, "");
   static final Guard WHITESPACE = new Guard(Kind.WHITESPACE, "");
 
   /** What a guard is against. */

@@ -78,13 +78,13 @@ final class PlainFormTranslator {
     RexCall later = callOf(day, "ADD_MONTHS");
     if (later != null
         && RexUtil.removeCast(later.getOperands().get(0)).equals(RexUtil.removeCast(start))
-        && SqlCasts.constant(later.getOperands().get(1)) instanceof Integer months
+        && SqlCasts.constant(later.getOperands().get(1)) instanceof Number months
         && omits(Guard.MONTH_ENDS, expressions)) {
       return PigExpression.call(
-          months < 0 ? "SubtractDuration" : "AddDuration",
+          months.intValue() < 0 ? "SubtractDuration" : "AddDuration",
           PigType.DATETIME,
           expressions.translate(start),
-          PigExpression.literal("P" + Math.abs(months) + "M"));
+          PigExpression.literal("P" + Math.abs(months.intValue()) + "M"));
     }
     return omits(Guard.TIME_OF_DAY, expressions) ? expressions.translate(day) : null;
   }
