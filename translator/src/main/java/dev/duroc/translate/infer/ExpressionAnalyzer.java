@@ -183,8 +183,8 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
     if (name.equals("TO_CHAR")) {
       value.markConvertedToString();
     }
-    return TypeConstraint.of(
-        !rounds ? Evidence.TEXT : value.isDate() ? Evidence.DATE : Evidence.NUMBER);
+    return TypeConstraint.computed(
+        !rounds ? Evidence.TEXT : value.isDate() ? Evidence.DATE : Evidence.NUMBER, List.of(value));
   }
 
   private TypeConstraint ofDates(String name, List<SqlNode> written) {
@@ -310,14 +310,13 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
     } else if (first.isDate() || second.isDate()) {
       return TypeConstraint.of(Evidence.DATE);
     }
-    first.add(Evidence.NUMBER);
-    second.add(Evidence.NUMBER);
-    return TypeConstraint.of(Evidence.NUMBER);
+    return TypeConstraint.computed(
+        Evidence.NUMBER, List.of(first.add(Evidence.NUMBER), second.add(Evidence.NUMBER)));
   }
 
   private TypeConstraint constrainAll(List<SqlNode> operands, Evidence each, Evidence result) {
-    operands.forEach(operand -> of(operand).add(each));
-    return TypeConstraint.of(result);
+    return TypeConstraint.computed(
+        result, operands.stream().map(operand -> of(operand).add(each)).toList());
   }
 
   @CanIgnoreReturnValue

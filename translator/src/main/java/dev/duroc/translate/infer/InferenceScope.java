@@ -83,11 +83,13 @@ final class InferenceScope {
                             && table.name().length() > 1
                             && name.matches(".._.*|._.*")))) {
       return outside.get();
-    } else if (all.isEmpty() || (all.size() > 1 && !guessing)) {
+    }
+    // A short prefix, as in `o_total`, names a table even of an enclosing query.
+    List<InferredColumns> candidates = name.matches("..?_.*") || local.isEmpty() ? all : local;
+    if (candidates.isEmpty() || (candidates.size() > 1 && !guessing)) {
       return TypeConstraint.of();
     }
-    Stream<InferredColumns> candidates = name.matches("..?_.*") ? all.stream() : local.stream();
-    return candidates
+    return candidates.stream()
         .filter(table -> table.matchesTableName(name))
         .findFirst()
         .orElse(all.get(0))

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -66,12 +67,20 @@ final class TypeConstraint {
 
   private TypeConstraint parent = this;
   private boolean convertedToString;
+  private final List<TypeConstraint> operands = new ArrayList<>();
   private final Multiset<Evidence> evidence = EnumMultiset.create(Evidence.class);
   private final Set<Evidence> nameEvidence = EnumSet.noneOf(Evidence.class);
 
   static TypeConstraint of(Evidence... evidence) {
     TypeConstraint constraint = new TypeConstraint();
     constraint.evidence.addAll(List.of(evidence));
+    return constraint;
+  }
+
+  /** The constraint of a value that is computed from others. */
+  static TypeConstraint computed(Evidence kind, List<TypeConstraint> operands) {
+    TypeConstraint constraint = of(kind);
+    constraint.operands.addAll(operands);
     return constraint;
   }
 
@@ -121,6 +130,7 @@ final class TypeConstraint {
     mine.evidence.addAll(theirs.evidence);
     mine.nameEvidence.addAll(theirs.nameEvidence);
     mine.convertedToString |= theirs.convertedToString;
+    mine.operands.addAll(theirs.operands);
     theirs.parent = mine;
     return this;
   }
@@ -128,6 +138,9 @@ final class TypeConstraint {
   /** Records that the values are converted to strings. Pig and SQL format doubles differently. */
   void markConvertedToString() {
     root().convertedToString = true;
+    root().operands.stream()
+        .filter(operand -> !operand.root().convertedToString)
+        .forEach(TypeConstraint::markConvertedToString);
   }
 
   boolean isText() {

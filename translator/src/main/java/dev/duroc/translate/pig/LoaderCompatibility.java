@@ -119,8 +119,8 @@ final class LoaderCompatibility {
     }
   }
 
-  static void requireHeaderOnOneLine(Table table, QuotedFields quoted, Span reference) {
-    if (quoted.multilineHeader()) {
+  static void requireHeaderOnOneLine(Table table, FileSample sample, Span reference) {
+    if (sample.multilineHeader()) {
       throw RexTranslator.unsupported("a header with a line break")
           .at(reference)
           .because("Pig would skip only its first line")
@@ -131,11 +131,11 @@ final class LoaderCompatibility {
 
   /** Whether a text column has empty strings. Fails if it has NULLs too. */
   static boolean hasEmptyStrings(
-      Table table, Table.Column column, QuotedFields quoted, Span reference) {
+      Table table, Table.Column column, FileSample sample, Span reference) {
     boolean found =
         SqlTypeName.CHAR_TYPES.contains(column.type().name())
-            && quoted.emptyStrings().get(column.position());
-    if (found && quoted.nulls().get(column.position())) {
+            && sample.emptyStrings().get(column.position());
+    if (found && sample.nulls().get(column.position())) {
       throw RexTranslator.unsupported("both \"\" and NULL in the column `" + column.name() + "`")
           .at(reference)
           .because("Pig's loaders read them alike")

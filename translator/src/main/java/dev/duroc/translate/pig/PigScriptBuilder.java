@@ -15,6 +15,7 @@ import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.StringLiteral;
+import dev.duroc.translate.pig.expression.ForeignLetters;
 import dev.duroc.translate.pig.expression.Guards;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.expression.ScriptAnnotations;
@@ -62,6 +63,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
   /** The aliases that cannot be renamed, since they may have more than one consumer. */
   private final Set<String> shared = new HashSet<>();
 
+  private final ForeignLetters letters = new ForeignLetters();
   private boolean splits;
   private boolean ignoresFields;
 
@@ -148,6 +150,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
   void beginSection(@Nullable String label, Span query, Guards sectionGuards) {
     UserComments comments = new UserComments(query);
     dialect = query.dialect();
+    letters.addQuery(query.text());
     guards = sectionGuards;
     userComments = comments;
     assigned.clear();
@@ -339,6 +342,11 @@ final class PigScriptBuilder implements ScriptAnnotations {
   ScriptAnnotations deferringNotesTo(List<String> later) {
     return new ScriptAnnotations() {
       @Override
+      public ForeignLetters letters() {
+        return letters;
+      }
+
+      @Override
       public void note(String difference) {
         later.add(difference);
       }
@@ -490,5 +498,10 @@ final class PigScriptBuilder implements ScriptAnnotations {
     text.append(comments && !heading.isEmpty() ? "\n" : "");
     heading.forEach(comment);
     return new PigScript(text.toString(), parts, guarded);
+  }
+
+  @Override
+  public ForeignLetters letters() {
+    return letters;
   }
 }

@@ -43,8 +43,8 @@ final class ScanTranslator {
         translator.scansOf(table) > 1 && !written.equalsIgnoreCase(table.name())
             ? written
             : Nouns.singular(Nouns.words(table.name()));
-    QuotedFields quoted = QuotedFields.of(table, format, script.data());
-    LoaderCompatibility.requireHeaderOnOneLine(table, quoted, scan.location().span());
+    FileSample sample = FileSample.of(table, format, script.data());
+    LoaderCompatibility.requireHeaderOnOneLine(table, sample, scan.location().span());
 
     PigNameAllocator names = new PigNameAllocator();
     List<String> renamings = new ArrayList<>();
@@ -73,11 +73,14 @@ final class ScanTranslator {
       if (usage.used().get(index)) {
         LoaderCompatibility.requireReadable(
             table, table.columns().get(index), scan.location().span());
+        script
+            .letters()
+            .addField(name, sample.letters().get(table.columns().get(index).position()));
         boolean keepsEmpty =
             type.equals(PigType.CHARARRAY)
                 && usage.inspected().get(index)
                 && LoaderCompatibility.hasEmptyStrings(
-                    table, table.columns().get(index), quoted, scan.location().span());
+                    table, table.columns().get(index), sample, scan.location().span());
         if (keepsEmpty) {
           renamings.add(
               "The file has \"\" in "

@@ -3,9 +3,11 @@ package dev.duroc.translate.script;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.algebra.PlanWalker;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.Diagnostic;
@@ -17,6 +19,7 @@ import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.translate.pig.Style;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -356,7 +359,14 @@ final class FileTables implements Namespace.Aliases {
   /** What a query reads, given the names of its tables. */
   ScriptPart.Inputs inputs(PlannedQuery query, List<String> names) {
     Map<String, List<String>> comments = byName();
-    for (Table table : query.tables().values()) {
+    // The planner may have looked at a table that an alias hides, without reading it.
+    Set<RelNode> nodes = Sets.newHashSet(PlanWalker.nodes(query.plan()));
+    Collection<Table> read =
+        Maps.filterEntries(
+                query.tables(),
+                scan -> nodes.contains(scan.getKey()) || !isDerived(scan.getValue().name()))
+            .values();
+    for (Table table : read) {
       requireKnownRows(table.name());
       if (derived.containsKey(table.name()) && !open.contains(table.name())) {
         throw Diagnostic.unsupported("translating a stored view of a table that the file changes")
@@ -370,7 +380,7 @@ final class FileTables implements Namespace.Aliases {
     return new ScriptPart.Inputs(
         names.stream().flatMap(name -> Stream.ofNullable(derived.get(name))).toList(),
         comments,
-        query.tables().values().stream().map(Table::path).sorted().toList());
+        read.stream().map(Table::path).sorted().toList());
   }
 
   private boolean isAssumed(String name) {

@@ -9,7 +9,8 @@ final class Prompts {
   private static final Pattern FIRST_LINE =
       Pattern.compile(
           """
-          [ \\t]*(?:\\w{1,3}[.)]?[ \\t]+(?=(?:my)?sql>))?(?:(?:mysql|(?:mariadb|mysql)\\ \\[[^]]*]|sql|sqlite|(?:hive|spark-sql)(?:\\ \\([^)]*\\))?
+          \\h*(?:(?:(/\\*[^*]*\\*/)|\\w{1,3}[.)]?\\h)\\h*(?=(?:my)?sql>))?
+          (?:(?:mysql|(?:mariadb|mysql)\\ \\[[^]]*]|sql|sqlite|(?:hive|spark-sql)(?:\\ \\([^)]*\\))?
             |\\d:\\ jdbc:[^>\\s]*)>|\\w+=\\#|(?:\\w+=|1)>(?=\\ (?:select|with|create|insert|update|delete|use)\\b))
           """,
           Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
@@ -36,7 +37,8 @@ final class Prompts {
       Matcher later = (nextNumber > 0 ? LATER_LINE : ARROW).matcher(line.group());
       Matcher number = LINE_NUMBER.matcher(line.group());
       if (first.lookingAt()) {
-        blank(line.start(), first.end());
+        int comment = Math.max(first.end(1), 0);
+        blank(line.start() + comment, first.end() - comment);
         prompted.set(line.start(), line.end());
         nextNumber = 2;
       } else if (later.lookingAt()) {

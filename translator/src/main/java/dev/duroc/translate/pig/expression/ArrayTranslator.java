@@ -17,6 +17,7 @@ import dev.duroc.builtin.type.TypeKind;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.base.TypeFamily;
+import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sql.function.date.DateArithmetic;
 import dev.duroc.sqltype.SqlValueParser;
 import dev.duroc.value.Interval;
@@ -77,6 +78,11 @@ public final class ArrayTranslator {
         : PigExpression.of(field, fields.get(0).type(), NULLABLE.equals(fields.get(0).name()));
   }
 
+  /** Whether an array is a constant with no elements. */
+  public static boolean isEmpty(RexNode array) {
+    return "{}".equals(SqlCasts.constant(RexUtil.removeCast(array)));
+  }
+
   /** The bag to flatten, which is TOKENIZE's if a split need not keep its empty parts. */
   public static PigExpression toFlatten(PigExpression bag, ScriptAnnotations annotations) {
     if (!(bag.expression() instanceof Expression.Call split
@@ -109,6 +115,10 @@ public final class ArrayTranslator {
           case "ARRAY" -> bag(expressions.operands(call));
           case "GENERATE_SERIES" -> bag(series(call, expressions));
           case "CAST" -> keepsElements(call) ? expressions.operand(call, 0) : null;
+          case "COALESCE" ->
+              call.operandCount() == 2 && isEmpty(call.getOperands().get(1))
+                  ? orEmpty(expressions.operand(call, 0))
+                  : null;
           case "IS NULL" -> expressions.operand(call, 0).isNull();
           case "IS NOT NULL" -> expressions.operand(call, 0).isNotNull();
           case "ITEM" -> element(withoutCast(first), expressions.operand(call, 1), expressions);
@@ -137,6 +147,22 @@ public final class ArrayTranslator {
       throw RexTranslator.unsupported(name + (isArray(first) ? " of an array" : "")).toException();
     }
     return Optional.of(translated);
+  }
+
+  /** An aggregate's bag needs no test, since it is made NULL only by one. */
+  private static PigExpression orEmpty(PigExpression bag) {
+    if (bag.expression() instanceof Expression.Bincond choice
+        && choice.condition() instanceof Expression.Not filled
+        && filled.operand() instanceof Expression.Call test
+        && test.function().text().equals("IsEmpty")) {
+      return PigExpression.of(choice.then(), bag.type(), false);
+    }
+    return bag.nullable()
+        ? PigExpression.choice(
+            bag.isNotNull(),
+            bag.notNull(),
+            PigExpression.call("SUBTRACT", bag.type(), bag, bag).notNull())
+        : bag;
   }
 
   private static boolean isArray(RexNode node) {

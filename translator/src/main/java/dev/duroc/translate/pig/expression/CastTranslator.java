@@ -19,8 +19,11 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  * its own.
  */
 final class CastTranslator {
+  /** Excludes the days that a month lacks, and 29 February outside leap years. */
   private static final String ISO_TIMESTAMP =
-      "\\d{4}-(0[1-9]|1[012])-(0[1-9]|[12]\\d|3[01])([ T]\\d\\d:[\\d:.]+Z?)?";
+      "(?!.{5}(?:02-3|(?:0[469]|11)-31))"
+          + "(?!(?!\\d\\d(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00).{5}02-29)"
+          + "\\d{4}-(0[1-9]|1[012])-(0[1-9]|[12]\\d|3[01])([ T]\\d\\d:[\\d:.]+Z?)?";
 
   private CastTranslator() {}
 
@@ -38,7 +41,9 @@ final class CastTranslator {
   private static PigExpression tryCast(RexCall call, RexTranslator expressions) {
     RelDataType to = call.getType();
     TypeFamily source = TypeFamily.of(call.getOperands().get(0).getType());
-    if (!source.isText() || TypeFamily.of(to).isText()) {
+    if (source.isNumber() && SqlTypeUtil.isDecimal(to) && !DurocTypeSystem.isUnconstrained(to)) {
+      return unlessTooLarge(cast(call, expressions), call, expressions);
+    } else if (!source.isText() || TypeFamily.of(to).isText()) {
       return cast(call, expressions);
     }
     if (TypeFamily.of(to) == TypeFamily.DATE || TypeFamily.of(to) == TypeFamily.TIMESTAMP) {
@@ -71,6 +76,25 @@ final class CastTranslator {
     PigExpression fits =
         PigCalls.matches(expressions.operand(call, 0), "\\s*[-+]?" + digits + "\\s*");
     return PigExpression.choice(fits, value, PigExpression.nullOf(value.type()));
+  }
+
+  private static PigExpression unlessTooLarge(
+      PigExpression value, RexCall cast, RexTranslator expressions) {
+    RelDataType from = cast.getOperands().get(0).getType();
+    int digits = cast.getType().getPrecision() - cast.getType().getScale();
+    boolean fits =
+        SqlTypeUtil.isExactNumeric(from)
+            && !DurocTypeSystem.isUnconstrained(from)
+            && from.getPrecision() - from.getScale() < digits;
+    if (fits || !expressions.annotations().guards().needs(Guard.OVERFLOW)) {
+      return value;
+    }
+    PigExpression size =
+        PigExpression.call("ABS", PigType.DOUBLE, NumericCoercion.coerce(PigType.DOUBLE, value));
+    return PigExpression.choice(
+        size.compare(Expression.Op.LESS, PigExpression.literal(Math.pow(10, digits))),
+        value,
+        PigExpression.nullOf(value.type()));
   }
 
   private static PigExpression cast(RexCall cast, RexTranslator expressions) {

@@ -79,8 +79,9 @@ final class ConditionalTranslator {
   private static PigExpression nullIf(List<PigExpression> operands, ScriptAnnotations annotations) {
     PigExpression value = operands.get(0);
     if ("".equals(operands.get(1).constant())
-        && annotations.dialect().has(Feature.EMPTY_STRING_IS_NULL)
-        && !annotations.guards().needs(Guard.EMPTY_RESULTS)) {
+        && (StringFunctionTranslator.isNeverEmpty(value)
+            || (annotations.dialect().has(Feature.EMPTY_STRING_IS_NULL)
+                && !annotations.guards().needs(Guard.EMPTY_RESULTS)))) {
       return value;
     }
     boolean widens =

@@ -56,6 +56,14 @@ final class DateFunctionTranslator {
               call.operandCount() == 2 ? truncate(unit(call), expressions.operand(call, 1)) : null;
           case "CURRENT_TIMESTAMP", "LOCALTIMESTAMP", "NOW" ->
               call.operandCount() == 0 ? PigExpression.call("CurrentTime", DATETIME) : null;
+          case "TIMEZONE" -> {
+            if (!call.getOperands().stream().map(ConstantFolder::valueOf).anyMatch("UTC"::equals)) {
+              yield null;
+            }
+            expressions.annotations().requireUtc();
+            yield expressions.operand(
+                call, SqlTypeUtil.isCharacter(call.getOperands().get(0).getType()) ? 1 : 0);
+          }
           case "CURRENT_TIME", "LOCALTIME", "CURTIME" ->
               timeOf(PigExpression.call("CurrentTime", DATETIME));
           case "CURRENT_DATE", "CURDATE" -> startOfDay(PigExpression.call("CurrentTime", DATETIME));

@@ -1,11 +1,16 @@
 package dev.duroc.translate.pig.expression;
 
+import com.google.common.base.Ascii;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.dialect.Collation;
 import dev.duroc.sql.function.text.DialectTextFunctions;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -76,18 +81,66 @@ final class DialectFunctionTranslator {
         annotations.dialect()
             + " compares text without regard to case"
             + (trims ? " or trailing spaces." : "."));
-    if (collation.ignoresAccents()) {
-      annotations.caveat("It also disregards accents, which Pig cannot.");
-    }
     PigExpression kept = trims ? PigExpression.call("RTRIM", PigType.CHARARRAY, text) : text;
-    return PigExpression.call(
-        collation.ignoresAccents() ? "UPPER" : "LOWER", PigType.CHARARRAY, kept);
+    return collation.ignoresAccents()
+        ? PigExpression.call("UPPER", PigType.CHARARRAY, withoutAccents(kept, annotations))
+        : PigExpression.call("LOWER", PigType.CHARARRAY, kept);
+  }
+
+  private static PigExpression withoutAccents(PigExpression text, ScriptAnnotations annotations) {
+    annotations.caveat(
+        "It also disregards accents, and the script only those that the data has now.");
+    Map<String, String> accented = new TreeMap<>();
+    for (char letter : annotations.letters().of(text)) {
+      String base = Collation.GENERAL_CI.key(String.valueOf(letter));
+      if (!base.equals(String.valueOf(letter).toUpperCase(Locale.ROOT))) {
+        accented.merge(base, String.valueOf(letter), String::concat);
+      }
+    }
+    PigExpression plain = text;
+    if (!accented.isEmpty() && annotations.guards().needs(Guard.FOREIGN_LETTERS)) {
+      for (Map.Entry<String, String> same : accented.entrySet()) {
+        plain = PigCalls.replace(plain, "[" + same.getValue() + "]", same.getKey());
+      }
+    }
+    return plain;
+  }
+
+  /** The operand of a key in SQLite's NOCASE, if Pig's LOWER would change other letters of it. */
+  static Optional<PigExpression> unfoldable(RexNode key, RexTranslator expressions) {
+    if (!(key instanceof RexCall call
+        && call.getOperator().getName().equals(DialectTextFunctions.COLLATION_KEY)
+        && RexTranslator.constant(call, 1, String.class).equals(Collation.NOCASE.name()))) {
+      return Optional.empty();
+    }
+    return Optional.of(expressions.operand(call, 0))
+        .filter(text -> changesOtherLetters("LOWER", text, expressions.annotations()));
+  }
+
+  private static boolean changesOtherLetters(
+      String function, PigExpression text, ScriptAnnotations annotations) {
+    return annotations.letters().of(text).stream()
+            .anyMatch(function.equals("UPPER") ? Character::isLowerCase : Character::isUpperCase)
+        && annotations.guards().needs(Guard.FOREIGN_LETTERS);
   }
 
   private static PigExpression asciiCase(
       String function, PigExpression text, ScriptAnnotations annotations) {
     annotations.caveat(
         "Pig's " + function + " changes the case of any letter, and SQLite only of A to Z.");
-    return PigExpression.call(function, PigType.CHARARRAY, text);
+    if (!changesOtherLetters(function, text, annotations)) {
+      return PigExpression.call(function, PigType.CHARARRAY, text);
+    }
+    annotations.note("The data has other letters, so replace A to Z one by one.");
+    PigExpression changed = text;
+    for (char letter = 'a'; letter <= 'z'; letter++) {
+      String lower = String.valueOf(letter);
+      String upper = Ascii.toUpperCase(lower);
+      changed =
+          function.equals("UPPER")
+              ? PigCalls.replace(changed, lower, upper)
+              : PigCalls.replace(changed, upper, lower);
+    }
+    return changed;
   }
 }

@@ -20,6 +20,7 @@ public record Guard(Kind kind, String subject) {
   static final Guard TRAILING_SPACES = new Guard(Kind.TRAILING_SPACES, "");
   static final Guard EMPTY_RESULTS = new Guard(Kind.EMPTY_RESULTS, "");
   public static final Guard SEVERAL_ROWS = new Guard(Kind.SEVERAL_ROWS, "");
+  static final Guard FOREIGN_LETTERS = new Guard(Kind.FOREIGN_LETTERS, "");
   static final Guard EMPTY_PARTS = new Guard(Kind.EMPTY_PARTS, "");
   static final Guard OVERFLOW = new Guard(Kind.OVERFLOW, "");
   static final Guard MONTH_ENDS = new Guard(Kind.MONTH_ENDS, "");
@@ -71,10 +72,12 @@ public record Guard(Kind kind, String subject) {
     EMPTY_RESULTS("no computed text is empty"),
     /** The ASSERT that a correlated scalar subquery has one row. */
     SEVERAL_ROWS("no subquery that is used as a value has several rows"),
+    /** Treats the accented letters of the data as a dialect does. */
+    FOREIGN_LETTERS("accents do not matter"),
     /** STRSPLITTOBAG, in place of TOKENIZE. */
     EMPTY_PARTS("no split text has an empty part"),
-    /** TO_CHAR's test for a number that is too long for its template. */
-    OVERFLOW("every number fits its template"),
+    /** The test of TO_CHAR and TRY_CAST for a number that is too large. */
+    OVERFLOW("every number fits its template or its type"),
     /** The rules for the last days of a month, in place of AddDuration and MonthsBetween. */
     MONTH_ENDS("no span of months starts in the last days of a month"),
     /** INITCAP of every word, in place of UCFIRST. */

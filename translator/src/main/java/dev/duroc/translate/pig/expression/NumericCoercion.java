@@ -75,7 +75,10 @@ final class NumericCoercion {
               ? asOtherOperand(operandType, other)
               : isInteger(other) ? other : coerce(operandType, other);
     }
-    return castRight ? other.apply(op, anchor, result) : anchor.apply(op, other, result);
+    // SIZE gives a long where SQL has an integer, and so does arithmetic on it.
+    PigType type =
+        result.equals(PigType.INT) && other.type().equals(PigType.LONG) ? PigType.LONG : result;
+    return castRight ? other.apply(op, anchor, type) : anchor.apply(op, other, type);
   }
 
   /** The simplest form of an expression whose other operand has the given type. */

@@ -7,6 +7,7 @@ import com.google.common.base.Joiner;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.regex.Regex;
 import dev.duroc.sql.function.regex.SimilarPatterns;
+import dev.duroc.sql.function.text.DialectTextFunctions;
 import dev.duroc.sql.function.text.LikePattern;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -30,7 +31,16 @@ final class RegexFunctionTranslator {
                   call,
                   call.operandCount() > 2 ? RexTranslator.constant(call, 2, String.class) : "",
                   expressions);
-          case "RLIKE" -> contains(call, "j", expressions);
+          case "RLIKE" ->
+              call.getOperands().get(1) instanceof RexCall pattern
+                      && pattern.getOperator().getName().equals(DialectTextFunctions.WILDCARD_REGEX)
+                      && ConstantFolder.valueOf(pattern) == null
+                      && RexTranslator.constant(pattern, 1, String.class).equals("%_")
+                  ? likeWithSets(
+                      expressions.operand(call, 0),
+                      expressions.operand(pattern, 0),
+                      expressions.annotations())
+                  : contains(call, "j", expressions);
           case "~", "~*" ->
               call.operandCount() == 2
                   ? contains(call, name.endsWith("*") ? "i" : "", expressions)
@@ -109,6 +119,19 @@ final class RegexFunctionTranslator {
         .compare(Expression.Op.MATCHES, PigCalls.concat(PigExpression.literal(flags), regex));
   }
 
+  /** SQL Server's LIKE with a computed pattern, whose sets in brackets are also Java's. */
+  private static PigExpression likeWithSets(
+      PigExpression text, PigExpression pattern, ScriptAnnotations annotations) {
+    annotations.note(
+        "MATCHES takes a regular expression, so quote the pattern's punctuation, and make % into .* and _ into .");
+    String outsideSets = "(?s)\\G((?:\\[\\^?[\\w-]+\\]|[%\\w ])*+)(.)";
+    PigExpression quoted = PigCalls.replace(pattern, outsideSets, "$1\\\\Q$2\\\\E");
+    PigExpression regex =
+        PigCalls.replace(PigCalls.replace(quoted, "%", ".*"), "_(?![\\w-]*\\])", ".");
+    return text.compare(
+        Expression.Op.MATCHES, PigCalls.concat(PigExpression.literal("(?s)"), regex));
+  }
+
   private static PigExpression like(RexCall call, RexTranslator expressions) {
     if (ConstantFolder.valueOf(call.getOperands().get(1)) == null) {
       return likeComputed(call, expressions);
@@ -130,11 +153,17 @@ final class RegexFunctionTranslator {
         .note(
             "MATCHES takes a regular expression: % is .* and _ is ."
                 + (anyLines ? " (and (?s) lets . match a line break)." : ""));
+    // Without (?u), Java too disregards only the case of A to Z.
+    Optional<PigExpression> unfolded =
+        DialectFunctionTranslator.unfoldable(call.getOperands().get(0), expressions);
     String options =
-        (anyLines ? "s" : "") + (call.getOperator().getName().equals("ILIKE") ? "iu" : "");
+        (anyLines ? "s" : "")
+            + (call.getOperator().getName().equals("ILIKE")
+                ? "iu"
+                : unfolded.isPresent() ? "i" : "");
     String flags = options.isEmpty() ? "" : "(?" + options + ")";
-    return expressions
-        .operand(call, 0)
+    return unfolded
+        .orElseGet(() -> expressions.operand(call, 0))
         .compare(Expression.Op.MATCHES, PigExpression.literal(flags + regex));
   }
 

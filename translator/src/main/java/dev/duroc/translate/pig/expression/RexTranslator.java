@@ -238,7 +238,11 @@ public record RexTranslator(
               4;
           default -> 1;
         };
+    List<RexNode> parts =
+        call.getOperator().getName().equals("CONCAT")
+            ? StringFunctionTranslator.concatenated(call)
+            : call.getOperands();
     return LongMath.saturatedMultiply(
-        factor, call.getOperands().stream().mapToLong(RexTranslator::repeats).max().orElse(1));
+        factor, parts.stream().mapToLong(RexTranslator::repeats).max().orElse(1));
   }
 }

@@ -17,6 +17,8 @@ public interface ScriptAnnotations {
   /** The dialect of the query. */
   Dialect dialect();
 
+  ForeignLetters letters();
+
   /** The guards to write. */
   Guards guards();
 

@@ -8,11 +8,13 @@ import com.google.common.collect.Lists;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.sql.function.cast.SqlCasts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,9 @@ final class StringFunctionTranslator {
         switch (name) {
           case "||" -> concat(expressions.operands(call));
           case "CONCAT" ->
-              concatSkippingNull(expressions.operands(call), expressions.annotations());
+              concatSkippingNull(
+                  Lists.transform(concatenated(call), expressions::translate),
+                  expressions.annotations());
           case "UPPER", "LOWER" -> changeCase(name, call, expressions);
           case "LENGTH" -> size(expressions.operand(call, 0));
           case "STARTS_WITH" ->
@@ -97,6 +101,28 @@ final class StringFunctionTranslator {
         ? parts.get(0)
         : PigExpression.strict(
             Expression.call("CONCAT", flat), CHARARRAY, parts.toArray(PigExpression[]::new));
+  }
+
+  /** The parts of nested CONCATs, to which NULL and {@code ''} are the same. */
+  static List<RexNode> concatenated(RexNode text) {
+    if (text instanceof RexCall call) {
+      String name = call.getOperator().getName();
+      if (name.equals("CONCAT")) {
+        return call.getOperands().stream().flatMap(part -> concatenated(part).stream()).toList();
+      } else if (name.equals("NULLIF") && "".equals(SqlCasts.constant(call.getOperands().get(1)))) {
+        return concatenated(call.getOperands().get(0));
+      }
+    }
+    return List.of(text);
+  }
+
+  /** Whether a text is a concatenation with a constant that is not empty. */
+  static boolean isNeverEmpty(PigExpression text) {
+    return text.expression() instanceof Expression.Call call
+        && call.function().text().equals("CONCAT")
+        && call.arguments().stream()
+            .anyMatch(
+                part -> part instanceof Expression.Literal known && !"".equals(known.value()));
   }
 
   private static PigExpression concatSkippingNull(

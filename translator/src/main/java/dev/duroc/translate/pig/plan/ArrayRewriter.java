@@ -8,6 +8,7 @@ import dev.duroc.sql.function.FunctionRegistry;
 import dev.duroc.sql.function.InternalOperators;
 import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.aggregate.ListAggregate;
+import dev.duroc.translate.pig.expression.ArrayTranslator;
 import dev.duroc.translate.pig.expression.ConstantFolder;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import java.util.ArrayList;
@@ -131,8 +132,7 @@ final class ArrayRewriter {
                 part -> {
                   if (!(part instanceof RexCall sort
                           && sort.getOperator().getName().equals("SORT_ARRAY"))
-                      || !(RexUtil.removeCast(sort.getOperands().get(0))
-                          instanceof RexInputRef list)
+                      || !(withoutFallback(sort.getOperands().get(0)) instanceof RexInputRef list)
                       || list.getIndex() < aggregate.getGroupCount()) {
                     return null;
                   }
@@ -143,7 +143,7 @@ final class ArrayRewriter {
                     return null;
                   }
                   calls.set(index, call.withCollation(RelCollations.of(call.getArgList().get(0))));
-                  return list;
+                  return sort.getOperands().get(0);
                 })
             .apply(project.getProjects());
     if (calls.equals(aggregate.getAggCallList())) {
@@ -159,5 +159,14 @@ final class ArrayRewriter {
                 aggregate.getGroupSets(),
                 calls));
     return comments.copy(project, RelNodes.project(sorted, columns, project.getRowType()));
+  }
+
+  private static RexNode withoutFallback(RexNode array) {
+    RexNode plain = RexUtil.removeCast(array);
+    return plain instanceof RexCall call
+            && call.getOperator().getName().equals("COALESCE")
+            && ArrayTranslator.isEmpty(call.getOperands().get(1))
+        ? RexUtil.removeCast(call.getOperands().get(0))
+        : plain;
   }
 }

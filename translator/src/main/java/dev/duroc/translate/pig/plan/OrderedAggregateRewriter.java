@@ -21,6 +21,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
@@ -82,7 +83,7 @@ public final class OrderedAggregateRewriter {
       }
     }
     if (reduced.isEmpty()) {
-      return aggregate;
+      return withSeparatorsBelow(aggregate, comments);
     }
     if (aggregate.getInput() instanceof Project below) {
       // Other functions expect their constants, such as a separator, directly below the aggregate.
@@ -122,6 +123,27 @@ public final class OrderedAggregateRewriter {
     }
     return comments.copy(
         aggregate, LogicalAggregate.create(input, List.of(), aggregate.getGroupSet(), null, calls));
+  }
+
+  /** Repeats the constants that a projection passes on, since STRING_AGG needs to see its own. */
+  private static RelNode withSeparatorsBelow(Aggregate aggregate, NodeComments comments) {
+    if (!(aggregate.getInput() instanceof Project top && top.getInput() instanceof Project below)) {
+      return aggregate;
+    }
+    List<RexNode> columns = new ArrayList<>(top.getProjects());
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      if (call.getAggregation().equals(ListAggregate.STRING_AGG.operator())
+          && columns.get(call.getArgList().get(1)) instanceof RexInputRef passed
+          && RexUtil.isLiteral(below.getProjects().get(passed.getIndex()), /* allowCast= */ true)) {
+        columns.set(call.getArgList().get(1), below.getProjects().get(passed.getIndex()));
+      }
+    }
+    if (columns.equals(top.getProjects())) {
+      return aggregate;
+    }
+    RelNode input =
+        comments.copy(top, top.copy(top.getTraitSet(), below, columns, top.getRowType()));
+    return comments.copy(aggregate, aggregate.copy(aggregate.getTraitSet(), List.of(input)));
   }
 
   /** Whether a call is a MIN_BY or a MAX_BY that a nested LIMIT can answer, with no window. */

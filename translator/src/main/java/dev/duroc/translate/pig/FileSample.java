@@ -2,9 +2,13 @@ package dev.duroc.translate.pig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.catalog.Table;
+import dev.duroc.translate.pig.expression.ForeignLetters;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,17 +19,24 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * What the start of a table's first file has in quotes that Pig's CSV loader misreads.
+ * What the start of a table's first file has that Pig misreads, or compares unlike SQL.
  *
  * @param multilineHeader whether a cell of the header has a line break
  * @param emptyStrings the positions at which some row has {@code ""}
  * @param nulls the positions at which some row has no text at all
+ * @param letters the letters outside ASCII at each position
  */
-record QuotedFields(boolean multilineHeader, BitSet emptyStrings, BitSet nulls) {
+record FileSample(
+    boolean multilineHeader,
+    BitSet emptyStrings,
+    BitSet nulls,
+    SetMultimap<Integer, Character> letters) {
   private static final int SAMPLE_BYTES = 1 << 20;
 
-  static QuotedFields of(Table table, FileFormat.Table format, GivenData data) {
-    String text = format.dialect().quoted() ? sample(table, data) : "";
+  static FileSample of(Table table, FileFormat.Table format, GivenData data) {
+    String text =
+        format.dialect().quoted() ? sample(table, data) : sample(table, data).replace('"', '\'');
+    SetMultimap<Integer, Character> letters = HashMultimap.create();
     BitSet emptyStrings = new BitSet();
     BitSet nulls = new BitSet();
     String delimiter = Pattern.quote(String.valueOf(format.dialect().delimiter()));
@@ -44,12 +55,14 @@ record QuotedFields(boolean multilineHeader, BitSet emptyStrings, BitSet nulls) 
         multilineHeader |= field.group(1).contains("\n");
       } else if (field.group(1).matches("(\"\")?")) {
         (field.group(1).isEmpty() ? nulls : emptyStrings).set(position);
+      } else if (!CharMatcher.ascii().matchesAllOf(field.group(1))) {
+        letters.putAll(position, ForeignLetters.in(field.group(1)));
       }
       boolean endsRow = field.group(2).matches("[\\r\\n]*");
       inHeader &= !endsRow;
       position = endsRow ? 0 : position + 1;
     }
-    return new QuotedFields(multilineHeader, emptyStrings, nulls);
+    return new FileSample(multilineHeader, emptyStrings, nulls, letters);
   }
 
   private static String sample(Table table, GivenData data) {
