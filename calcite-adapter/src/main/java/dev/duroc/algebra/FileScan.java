@@ -26,7 +26,12 @@ public final class FileScan extends AbstractRelNode {
    * @param position the index of the field in the record, counted from 0
    * @param span where the user declared the column
    */
-  public record Column(int position, FieldParser parser, Span span) implements Serializable {}
+  public record Column(int position, FieldParser parser, Span span) implements Serializable {
+    /**
+     * The position of a BIGINT that is no field, but says where a managed table stores the record.
+     */
+    public static final int ROW_ID = -1;
+  }
 
   private final FileLocation location;
   private final FileFormat format;

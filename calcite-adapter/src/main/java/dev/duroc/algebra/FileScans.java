@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -25,6 +27,15 @@ public final class FileScans {
         Traverser.forGraph(
             node -> shouldDescend.test(node) ? inputsAndSubqueries(node) : List.of());
     return FluentIterable.from(nodes.breadthFirst(plan)).filter(FileScan.class).toList();
+  }
+
+  /** Whether a plan only filters and projects the rows of one source, which so keep their order. */
+  public static boolean isPipeline(RelNode plan) {
+    return plan.getInputs().isEmpty()
+        || ((plan instanceof Project || plan instanceof Filter)
+            && !(plan instanceof Project project && project.containsOver())
+            && inputsAndSubqueries(plan).size() == 1
+            && isPipeline(plan.getInput(0)));
   }
 
   private static List<RelNode> inputsAndSubqueries(RelNode node) {

@@ -4,9 +4,12 @@ import dev.duroc.value.Tuple;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rel.type.RelDataType;
 
 /**
  * A scan of rows that are already in memory. The supplier is called each time that the plan runs.
@@ -22,6 +25,10 @@ public final class InMemoryScan extends AbstractRelNode {
     super(like.getCluster(), like.getCluster().traitSetOf(Convention.NONE));
     this.rowType = like.getRowType();
     this.rows = rows;
+  }
+
+  public static InMemoryScan of(RelOptCluster cluster, RelDataType rowType, List<Tuple> rows) {
+    return new InMemoryScan(LogicalValues.createEmpty(cluster, rowType), () -> rows);
   }
 
   public List<Tuple> rows() {

@@ -159,4 +159,12 @@ final class CatalogErrors {
   private static Diagnostic malformed(String summary) {
     return Diagnostic.error(ErrorCode.MALFORMED_FILE, summary);
   }
+
+  static DurocException notAnAddition(SqlToken table) {
+    return Diagnostic.unsupported("this ALTER TABLE in schema.sql")
+        .at(table.span())
+        .because("there it can only add to a definition")
+        .fix("change the CREATE TABLE instead")
+        .toException();
+  }
 }

@@ -175,6 +175,16 @@ public record ColumnType(
     return value instanceof BigDecimal ? entry().fit(value, precision, scale) : value;
   }
 
+  /** Parses a field as Duroc writes it. */
+  public @Nullable Object parseStored(String field) {
+    NestedType stored = inManagedTable().nested;
+    return stored instanceof ArrayColumnType array
+        ? array.parse(field)
+        : stored instanceof StoredTextType text
+            ? text.parse(field)
+            : scalar == BasicType.TEXT ? field : entry().parse(field, SqlTimeZone.UTC);
+  }
+
   /** Returns the value that some text has in this column. */
   public String unpadded(String text) {
     return isPadded() ? StringUtils.stripEnd(text, " ") : text;

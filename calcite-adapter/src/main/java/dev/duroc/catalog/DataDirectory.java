@@ -87,4 +87,9 @@ public interface DataDirectory {
   default boolean isManaged(String path) {
     return false;
   }
+
+  /** Whether a view of a folder was stored at a time when every qualifier meant that folder. */
+  default boolean ignoresQualifiers(String folder, String view) {
+    return false;
+  }
 }

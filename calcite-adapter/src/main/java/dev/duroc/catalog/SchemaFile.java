@@ -2,7 +2,10 @@ package dev.duroc.catalog;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
@@ -13,6 +16,7 @@ import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.ViewDefinition;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +34,7 @@ public final class SchemaFile {
   public static final String NAME = "schema.sql";
   public static final SchemaFile EMPTY = new SchemaFile(new Source(NAME, ""));
 
+  private static final CharMatcher BLANK = CharMatcher.anyOf(" \t");
   private static final List<String[]> DECLARATIONS =
       Stream.of(
               "CREATE TABLE",
@@ -38,7 +43,8 @@ public final class SchemaFile {
               "CREATE OR REPLACE TABLE",
               "CREATE VIEW",
               "CREATE OR REPLACE VIEW",
-              "ALTER TABLE")
+              "ALTER TABLE",
+              "CREATE UNIQUE")
           .map(words -> words.split(" ", -1))
           .toList();
 
@@ -59,6 +65,8 @@ public final class SchemaFile {
   private final Map<String, ViewDefinition> views = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, List<Span>> statements = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<String> external = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private final ListMultimap<String, Span> mentions =
+      MultimapBuilder.treeKeys(String.CASE_INSENSITIVE_ORDER).arrayListValues().build();
   private final SqlToken last;
   private boolean changesRows;
 
@@ -95,7 +103,11 @@ public final class SchemaFile {
     }
   }
 
-  /** The file's name, in its actual case. */
+  static boolean isNamed(String fileName) {
+    return fileName.equalsIgnoreCase(NAME);
+  }
+
+  /** The file's path in the data directory, in its actual case. */
   public String name() {
     return source.name();
   }
@@ -112,6 +124,14 @@ public final class SchemaFile {
     return Optional.ofNullable(tables.get(name));
   }
 
+  public Collection<TableDefinition> tables() {
+    return Collections.unmodifiableCollection(tables.values());
+  }
+
+  public Collection<ViewDefinition> views() {
+    return Collections.unmodifiableCollection(views.values());
+  }
+
   public Optional<ViewDefinition> view(String name) {
     return Optional.ofNullable(views.get(name));
   }
@@ -124,13 +144,18 @@ public final class SchemaFile {
     return statements.getOrDefault(name, List.of());
   }
 
+  /** Where those statements name their table or view. */
+  public List<Span> mentionsOf(String name) {
+    return Collections.unmodifiableList(mentions.get(name));
+  }
+
   /** Whether the table is EXTERNAL, so that its files outlive it. */
   public boolean isExternal(String name) {
     return external.contains(name);
   }
 
   /** Whether the file is a set-up script, whose tables have no rows until it is run. */
-  boolean changesRows() {
+  public boolean changesRows() {
     return changesRows;
   }
 
@@ -170,6 +195,34 @@ public final class SchemaFile {
                     !DialectSetting.PATTERN.matcher(section).replaceFirst("").strip().equals(";"))
             .collect(joining());
     return with(new StringBuilder(rest));
+  }
+
+  /** Returns the file with edits, whose spans must be in this text. */
+  public SchemaFile with(Collection<TextEdit> edits) {
+    return edits.isEmpty() ? this : with(new StringBuilder(TextEdit.apply(source.whole(), edits)));
+  }
+
+  /** The edit that removes some text with the spaces beside it, or the lines that it fills. */
+  static TextEdit removal(Span span) {
+    String text = span.source().text();
+    int start = span.start();
+    int end = span.end();
+    while (start > 0 && BLANK.matches(text.charAt(start - 1))) {
+      start--;
+    }
+    while (end < text.length() && BLANK.matches(text.charAt(end))) {
+      end++;
+    }
+    boolean startsLine = start == 0 || text.charAt(start - 1) == '\n';
+    int lineBreak = text.startsWith("\r\n", end) ? 2 : text.startsWith("\n", end) ? 1 : 0;
+    if (startsLine && lineBreak > 0) {
+      return new TextEdit(span.source().span(start, end + lineBreak), "");
+    }
+    return new TextEdit(
+        startsLine || start == span.start()
+            ? span.source().span(span.start(), end)
+            : span.source().span(start, span.end()),
+        "");
   }
 
   private SchemaFile replacing(String name, String replacement) {
@@ -212,16 +265,20 @@ public final class SchemaFile {
     } else if (statement instanceof SqlStatement.CreateView create) {
       name = requireNew("view", create.header().name());
       views.put(name.unquoted(), create.view());
-    } else {
-      SqlStatement.AlterTable alter = (SqlStatement.AlterTable) statement;
-      name = alter.table();
-      if (views.containsKey(name.unquoted())) {
-        return;
-      }
+    } else if (statement instanceof SqlStatement.CreateIndex index
+        && created.containsKey(index.table().unquoted())) {
+      name = index.table().last();
+      created.get(name.unquoted()).add(index.key());
+    } else if (statement instanceof SqlStatement.AlterTable alter
+        && !views.containsKey(alter.table().unquoted())) {
+      name = alter.table().last();
       Optional.ofNullable(created.get(name.unquoted()))
-          .orElseThrow(() -> CatalogErrors.alteredBeforeDeclared(alter.table()))
-          .add(alter.additions());
+          .orElseThrow(() -> CatalogErrors.alteredBeforeDeclared(alter.table().last()))
+          .alter(alter);
+    } else {
+      return;
     }
+    mentions.put(name.unquoted(), name.span());
     statements.computeIfAbsent(name.unquoted(), unused -> new ArrayList<>()).add(text.to(end));
   }
 

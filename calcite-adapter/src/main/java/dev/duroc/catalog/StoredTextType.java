@@ -29,7 +29,10 @@ record StoredTextType(SqlType type) implements NestedType {
 
   @Override
   public Object parse(byte[] bytes, int from, int to, FunctionContext context) {
-    String text = new String(bytes, from, to - from, UTF_8);
+    return parse(new String(bytes, from, to - from, UTF_8));
+  }
+
+  Object parse(String text) {
     Object value = type.parse(text, SqlTimeZone.UTC);
     if (value != null) {
       return value;

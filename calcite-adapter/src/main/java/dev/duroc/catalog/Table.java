@@ -33,7 +33,7 @@ public record Table(
    */
   public record Column(String name, ColumnType type, boolean nullable, int position, Span span) {}
 
-  /** The keys that {@code schema.sql} declares. Nothing checks that the rows obey them. */
+  /** The keys that {@code schema.sql} declares. Only the rows that Duroc writes are checked. */
   public record Keys(List<String> primary, List<List<String>> unique, List<ForeignKey> foreign) {
     static final Keys NONE = new Keys(List.of(), List.of(), List.of());
   }

@@ -1,11 +1,15 @@
 package dev.duroc.catalog;
 
+import com.google.common.collect.Streams;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.TableSyntax;
+import dev.duroc.sqlparser.tree.TableSyntax.Element;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param span the position of the table's name
  * @param body everything after the name
+ * @param elements the syntax of its columns and constraints, from CREATE and from each ALTER
  * @param delimiter the value of {@code FIELDS TERMINATED BY}
  * @param location the value of {@code LOCATION}
  * @param properties the {@code TBLPROPERTIES}, by lower-case key, in the order written
@@ -29,6 +34,8 @@ public record TableDefinition(
     Span body,
     List<Table.Column> columns,
     Table.Keys keys,
+    List<NamedConstraint<?>> constraints,
+    List<Element> elements,
     @Nullable Character delimiter,
     @Nullable String location,
     Map<String, Property> properties,
@@ -50,6 +57,57 @@ public record TableDefinition(
     return new TableDefinitionBuilder(name, table).build();
   }
 
+  /** Stands in for the definition of a table that is not declared. */
+  public static TableDefinition inferred(Table table) {
+    List<Table.Column> columns =
+        Streams.mapWithIndex(
+                table.columns().stream(),
+                (column, index) ->
+                    new Table.Column(
+                        column.name(), column.type(), true, (int) index, column.span()))
+            .toList();
+    return new TableDefinition(
+        table.name(),
+        Span.NOWHERE,
+        Span.NOWHERE,
+        columns,
+        table.keys(),
+        List.of(),
+        List.of(),
+        null,
+        null,
+        Map.of(),
+        Map.of(),
+        Set.of(),
+        1,
+        null,
+        null);
+  }
+
+  public boolean isDeclared() {
+    return !elements.isEmpty();
+  }
+
+  /** Returns this definition with no keys or CHECKs, for rows that are validated afterwards. */
+  public TableDefinition withoutConstraints() {
+    return new TableDefinition(
+        name,
+        span,
+        body,
+        columns,
+        keys,
+        List.of(),
+        elements,
+        delimiter,
+        location,
+        properties,
+        defaults,
+        serials,
+        firstSerial,
+        unreadable,
+        unwritable);
+  }
+
   /** Returns this definition with another location. */
   public TableDefinition at(String path) {
     return new TableDefinition(
@@ -58,6 +116,8 @@ public record TableDefinition(
         body,
         columns,
         keys,
+        constraints,
+        elements,
         delimiter,
         path,
         properties,
@@ -66,6 +126,28 @@ public record TableDefinition(
         firstSerial,
         unreadable,
         unwritable);
+  }
+
+  /** The column that a name means, if there is one. */
+  public Optional<Table.Column> column(String written) {
+    return Identifiers.matching(written, columns, Table.Column::name).stream().findFirst();
+  }
+
+  public Optional<NamedConstraint<?>> constraint(String written) {
+    return Identifiers.matching(written, constraints, NamedConstraint::name).stream().findFirst();
+  }
+
+  /** The constraints of one kind. */
+  public <T extends TableSyntax.Constraint> List<NamedConstraint<T>> constraints(Class<T> kind) {
+    return constraints.stream()
+        .filter(each -> kind.isInstance(each.syntax()))
+        .map(each -> new NamedConstraint<>(each.name(), kind.cast(each.syntax())))
+        .toList();
+  }
+
+  /** The elements of one kind. */
+  public <T extends Element> List<T> elements(Class<T> kind) {
+    return elements.stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 
   /** Fails if Duroc cannot read the files as declared. */

@@ -2,13 +2,19 @@ package dev.duroc.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.Alteration;
+import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.TableSyntax;
+import dev.duroc.sqlparser.tree.TableSyntax.Element;
 import dev.duroc.sqlparser.tree.TypeSyntax;
 import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.SqlType;
@@ -20,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +38,7 @@ final class TableDefinitionBuilder {
   private final List<TableSyntax.Column> columns = new ArrayList<>();
   private final List<ColumnType> types = new ArrayList<>();
   private final Set<String> required = new HashSet<>();
-  private final List<String> primaryKey = new ArrayList<>();
-  private final List<List<String>> uniqueKeys = new ArrayList<>();
-  private final List<Table.ForeignKey> foreignKeys = new ArrayList<>();
+  private final List<Element> elements = new ArrayList<>();
   private final Map<String, Span> defaults = new HashMap<>();
   private final Set<String> serials = new HashSet<>();
   private @Nullable Long firstSerial;
@@ -42,20 +47,30 @@ final class TableDefinitionBuilder {
   TableDefinitionBuilder(SqlToken name, TableSyntax table) {
     this.name = name;
     this.body = table.span();
-    add(table);
+    table.elements().forEach(this::add);
     this.options = new TableOptions(table.options());
   }
 
-  void add(TableSyntax table) {
-    table.elements().forEach(this::add);
+  /** Applies an ALTER TABLE of {@code schema.sql}, which may only add to the definition. */
+  void alter(SqlStatement.AlterTable alter) {
+    for (Alteration action : alter.actions()) {
+      if (action instanceof Alteration.Add add) {
+        add.additions().elements().forEach(this::add);
+      } else {
+        throw CatalogErrors.notAnAddition(alter.table().last());
+      }
+    }
   }
 
   TableDefinition build() {
-    List<String> key = asDeclared(primaryKey);
+    List<TableSyntax.Constraint> constraints = constraints();
+    Table.Keys keys = keysOf(constraints);
+    List<String> key = keys.primary();
+    Set<String> notNull = Set.copyOf(asDeclared(List.copyOf(required)));
     List<Table.Column> built = new ArrayList<>();
     for (TableSyntax.Column column : columns) {
       String columnName = column.name().unquoted();
-      boolean nullable = !required.contains(columnName) && !key.contains(columnName);
+      boolean nullable = !notNull.contains(columnName) && !key.contains(columnName);
       built.add(
           new Table.Column(
               columnName, types.get(built.size()), nullable, built.size(), column.name().span()));
@@ -65,7 +80,10 @@ final class TableDefinitionBuilder {
         name.span(),
         body,
         List.copyOf(built),
-        new Table.Keys(key, List.copyOf(uniqueKeys), List.copyOf(foreignKeys)),
+        keys,
+        NamedConstraint.name(
+            name.unquoted(), Lists.transform(built, Table.Column::name), constraints),
+        List.copyOf(elements),
         options.delimiter(),
         options.location(),
         options.properties(),
@@ -76,13 +94,65 @@ final class TableDefinitionBuilder {
         unwritable);
   }
 
-  private void add(TableSyntax.Element element) {
+  /** The constraints, in which the columns of several primary keys are one key. */
+  private List<TableSyntax.Constraint> constraints() {
+    List<TableSyntax.Constraint> constraints =
+        Lists.newArrayList(Iterables.filter(elements, TableSyntax.Constraint.class));
+    List<TableSyntax.Key> primary = keys(constraints).filter(TableSyntax.Key::primary).toList();
+    if (primary.size() > 1) {
+      constraints.removeAll(primary);
+      constraints.add(
+          0,
+          new TableSyntax.Key(
+              primary.get(0).attributes(),
+              /* primary= */ true,
+              primary.stream().flatMap(key -> key.parts().stream()).toList(),
+              null,
+              /* nullsDistinct= */ true));
+    }
+    return constraints;
+  }
+
+  /** The keys that hold for all rows, and consist of plain columns. */
+  private Table.Keys keysOf(List<TableSyntax.Constraint> constraints) {
+    List<String> primary = List.of();
+    List<List<String>> unique = new ArrayList<>();
+    for (TableSyntax.Key key : keys(constraints).filter(TableSyntax.Key::isPlain).toList()) {
+      List<String> names = namesOf(key.columns());
+      if (key.primary()) {
+        primary = names;
+      } else {
+        unique.add(names);
+      }
+    }
+    List<Table.ForeignKey> foreign =
+        Streams.stream(Iterables.filter(constraints, TableSyntax.ForeignKey.class))
+            .map(
+                key ->
+                    new Table.ForeignKey(
+                        namesOf(key.columns()),
+                        key.table().unquoted(),
+                        key.referenced().stream().map(SqlToken::unquoted).toList()))
+            .toList();
+    return new Table.Keys(primary, List.copyOf(unique), foreign);
+  }
+
+  private static Stream<TableSyntax.Key> keys(List<TableSyntax.Constraint> constraints) {
+    return Streams.stream(Iterables.filter(constraints, TableSyntax.Key.class));
+  }
+
+  private List<String> namesOf(List<SqlToken> written) {
+    return asDeclared(Lists.transform(written, SqlToken::unquoted));
+  }
+
+  void add(Element element) {
+    elements.add(element);
     if (element instanceof TableSyntax.Column column) {
       addColumn(column);
     } else if (element instanceof TableSyntax.NotNull constraint) {
       required.add(constraint.column().unquoted());
     } else if (element instanceof TableSyntax.ColumnDefault value) {
-      defaults.put(value.column().unquoted(), value.value());
+      defaults.put(namesOf(List.of(value.column())).get(0), value.value());
     } else if (element instanceof TableSyntax.Identity identity) {
       addIdentity(identity);
     } else if (element instanceof TableSyntax.Generated generated) {
@@ -90,13 +160,10 @@ final class TableDefinitionBuilder {
           Diagnostic.unsupported("writing to a table with a generated column")
               .at(generated.column().span())
               .fix("leave the column out, and compute it in a view");
-    } else if (element instanceof TableSyntax.ForeignKey key) {
-      foreignKeys.add(
-          new Table.ForeignKey(asDeclared(key.columns()), key.table(), key.referenced()));
-    } else if (element instanceof TableSyntax.Key key && key.primary()) {
-      primaryKey.addAll(key.columns());
-    } else {
-      uniqueKeys.add(asDeclared(((TableSyntax.Key) element).columns()));
+    } else if (element instanceof TableSyntax.ForeignKey key && key.unsupported() != null) {
+      unwritable =
+          Diagnostic.unsupported("`" + key.unsupported().text() + "` in a foreign key")
+              .at(key.unsupported());
     }
   }
 

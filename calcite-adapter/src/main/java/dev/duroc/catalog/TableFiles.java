@@ -30,13 +30,14 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
   /** The maximum directory depth of part files. It also stops a cycle of symbolic links. */
   private static final int MAX_DEPTH = 16;
 
-  /** Returns the table name for an entry of the data directory, if the entry is a table. */
-  static Optional<String> tableName(DataDirectory directory, DataDirectory.Entry entry) {
+  /** Returns the table name for an entry, if it is a table. Its path starts with {@code parent}. */
+  static Optional<String> tableName(
+      DataDirectory directory, String parent, DataDirectory.Entry entry) {
     if (!entry.directory()) {
       return stem(entry);
     }
     try {
-      List<DataDirectory.Entry> inside = visible(directory, entry.name());
+      List<DataDirectory.Entry> inside = visible(directory, parent + entry.name());
       return !inside.isEmpty() && inside.stream().allMatch(TableFiles::mayHoldRows)
           ? Optional.of(entry.name())
           : Optional.empty();
@@ -52,8 +53,8 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
    * or is empty.
    */
   static Optional<Diagnostic> explainNotATable(
-      DataDirectory directory, DataDirectory.Entry entry, Diagnostic error) {
-    String name = entry.name();
+      DataDirectory directory, String parent, DataDirectory.Entry entry, Diagnostic error) {
+    String name = parent + entry.name();
     if (entry.directory()) {
       return visible(directory, name).stream()
           .filter(inner -> !mayHoldRows(inner))
@@ -72,17 +73,22 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
                 .fix("save it as CSV or, if it is text, write `FROM '" + name + "'`"));
   }
 
+  /** The entries of a folder that are tables of that name. */
+  static List<DataDirectory.Entry> candidates(
+      DataDirectory directory, String parent, List<DataDirectory.Entry> entries, String name) {
+    return entries.stream()
+        .filter(e -> stem(e).orElse(e.name()).equalsIgnoreCase(name))
+        .filter(e -> tableName(directory, parent, e).isPresent())
+        .toList();
+  }
+
   static Optional<TableFiles> named(
-      DataDirectory directory, List<DataDirectory.Entry> entries, String name) {
-    List<DataDirectory.Entry> found =
-        entries.stream()
-            .filter(e -> stem(e).orElse(e.name()).equalsIgnoreCase(name))
-            .filter(e -> tableName(directory, e).isPresent())
-            .toList();
+      DataDirectory directory, String parent, List<DataDirectory.Entry> entries, String name) {
+    List<DataDirectory.Entry> found = candidates(directory, parent, entries, name);
     if (found.size() > 1) {
       throw CatalogErrors.severalFiles(name, Lists.transform(found, DataDirectory.Entry::name));
     }
-    return found.stream().findFirst().map(entry -> of(directory, "", entry));
+    return found.stream().findFirst().map(entry -> of(directory, parent, entry));
   }
 
   static Optional<TableFiles> at(DataDirectory directory, String location) {
@@ -192,6 +198,11 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
   }
 
   private static boolean mayHoldRows(DataDirectory.Entry entry) {
-    return stem(entry).isPresent() || PART_FILE.matcher(entry.name()).matches();
+    return stem(entry).isPresent() || isPart(entry);
+  }
+
+  /** Whether an entry is named as the output of Pig, Hive or Duroc is. */
+  static boolean isPart(DataDirectory.Entry entry) {
+    return PART_FILE.matcher(entry.name()).matches();
   }
 }

@@ -1,15 +1,19 @@
 package dev.duroc.sql;
 
-import com.google.common.collect.Iterables;
+import static java.util.Objects.requireNonNull;
+
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.SchemaProvider;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.WholeRow;
 import dev.duroc.sql.validate.PrefixNameMatcher;
 import dev.duroc.sql.validate.RelationResolver;
 import dev.duroc.sqlparser.tree.ClauseSpans;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,11 +35,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Presents the namespace to Calcite for one query, and describes only the relations that the query
- * names. Tables and views are in a single schema; Pig aliases are in the root schema, which is
- * searched first.
+ * names. Pig aliases are in the root schema, which is searched before the search path.
  */
 final class CatalogReader extends CalciteCatalogReader implements RelationResolver {
+  /** The schema of {@linkplain SqlPlanner#binding bound} relations. No folder has such a name. */
+  static final String BOUND_SCHEMA = "/bound";
+
+  private static final String PATH_SCHEMA = "/paths";
+
   private final SqlPlanner sqlPlanner;
+  private final Map<List<String>, List<String>> primaryKeys = new HashMap<>();
   private final TableNameResolver names;
   private final List<String> tableNames;
   private final Map<String, RelDataType> resolvedRowTypes = new LinkedHashMap<>();
@@ -56,27 +65,47 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
     super(
         CalciteSchema.createRootSchema(false, false, "", aliases),
         new PrefixNameMatcher(),
-        List.of(List.of(), List.of(Catalog.SCHEMA)),
+        searchPath(sqlPlanner.namespace(), names),
         types,
         CalciteConnectionConfig.DEFAULT);
     this.sqlPlanner = sqlPlanner;
     this.names = names;
     this.tableNames = sqlPlanner.namespace().tableNames();
     aliases.findWith(this::alias);
-    CalciteSchema schema = getRootSchema().add(Catalog.SCHEMA, new AbstractSchema());
-    // Calcite would also read a table that has the same name as a path's alias, and that table may
-    // be unusable.
-    Iterable<String> visible =
-        Iterables.filter(
-            tableNames, name -> !names.isStem(name) || names.locationOf(name).isPresent());
-    Iterables.concat(visible, names.pathNames())
-        .forEach(name -> schema.add(name, new LazyTable(name, () -> table(name))));
+    Namespace namespace = sqlPlanner.namespace();
+    Stream.concat(namespace.searchedSchemas().stream(), names.namedSchemas().stream())
+        .distinct()
+        .forEach(this::addSchema);
+    CalciteSchema paths = getRootSchema().add(PATH_SCHEMA, new AbstractSchema());
+    SchemaProvider files = namespace.catalog().defaultSchema();
+    names
+        .pathNames()
+        .forEach(name -> paths.add(name, new LazyTable(name, () -> table(files, name))));
     CalciteSchema information =
         getRootSchema().add(Catalog.INFORMATION_SCHEMA, new AbstractSchema());
     sqlPlanner
-        .informationSchema(tableNames)
+        .informationSchema()
         .views()
         .forEach((name, rows) -> information.add(name, new LazyTable(name, rows)));
+    CalciteSchema bound = getRootSchema().add(BOUND_SCHEMA, new AbstractSchema());
+    sqlPlanner.bound().forEach((name, rows) -> bound.add(name, new LazyTable(name, () -> rows)));
+  }
+
+  private static List<List<String>> searchPath(Namespace namespace, TableNameResolver names) {
+    List<List<String>> path = new ArrayList<>(List.of(List.of(), List.of(PATH_SCHEMA)));
+    namespace.searchedSchemas().forEach(schema -> path.add(List.of(names.calciteName(schema))));
+    return path;
+  }
+
+  private void addSchema(SchemaProvider schema) {
+    CalciteSchema tables = getRootSchema().add(names.calciteName(schema), new AbstractSchema());
+    for (String name : schema.tableNames()) {
+      // Calcite would also read a table that has the same name as a path's alias, and that table
+      // may be unusable.
+      if (!names.isStem(name) || names.locationOf(name).isPresent()) {
+        tables.add(name, new LazyTable(name, () -> table(schema, name)));
+      }
+    }
   }
 
   @Override
@@ -113,11 +142,7 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
 
   @Override
   public List<String> primaryKey(List<String> qualifiedName) {
-    return scans.values().stream()
-        .filter(table -> qualifiedName.equals(List.of(Catalog.SCHEMA, table.name())))
-        .findFirst()
-        .map(table -> table.keys().primary())
-        .orElse(List.of());
+    return primaryKeys.getOrDefault(qualifiedName, List.of());
   }
 
   /** Whether the query uses a session-scoped relation: an alias, or a temporary table or view. */
@@ -125,9 +150,14 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
     return readsSession;
   }
 
-  private RelNode table(String name) {
-    readsSession |= sqlPlanner.namespace().isTemporary(name);
-    PlannedQuery query = sqlPlanner.table(name, locationOf(name));
+  private RelNode table(SchemaProvider schema, String name) {
+    readsSession |= sqlPlanner.namespace().isTemporary(schema);
+    PlannedQuery query = sqlPlanner.table(schema, name, locationOf(name));
+    if (query.plan() instanceof FileScan scan) {
+      primaryKeys.put(
+          List.of(names.calciteName(schema), name),
+          requireNonNull(query.tables().get(scan)).keys().primary());
+    }
     scans.putAll(query.tables());
     clauses.putAll(query.clauses());
     references.putAll(query.references());
@@ -179,7 +209,12 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
       if (rowType == null) {
         pendingPlan = plan();
         rowType = pendingPlan.getRowType();
-        resolvedRowTypes.put(name, rowType);
+        resolvedRowTypes.put(
+            name,
+            types.createStructType(
+                rowType.getFieldList().stream()
+                    .filter(field -> !WholeRow.isHidden(field.getName()))
+                    .toList()));
       }
       return rowType;
     }

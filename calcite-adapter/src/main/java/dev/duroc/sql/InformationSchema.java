@@ -3,6 +3,7 @@ package dev.duroc.sql;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.diagnostic.DurocException;
@@ -31,24 +32,41 @@ import org.jspecify.annotations.Nullable;
  * The {@code information_schema} views of tables and columns, with PostgreSQL's terminology. Their
  * rows are computed when a query is planned.
  *
- * @param names the tables and views to describe
+ * @param empty whether the views are to have no rows
  */
-record InformationSchema(SqlPlanner sql, List<String> names) {
+record InformationSchema(SqlPlanner sql, boolean empty) {
+  static final ImmutableSet<String> VIEWS = ImmutableSet.of("schemata", "tables", "columns");
+
   Map<String, Supplier<RelNode>> views() {
-    return Map.of("tables", this::tables, "columns", this::columns);
+    return Map.of("schemata", this::schemata, "tables", this::tables, "columns", this::columns);
+  }
+
+  private List<RelationInfo> relations() {
+    return empty ? List.of() : RelationInfo.all(sql.namespace());
+  }
+
+  private RelNode schemata() {
+    RelDataType columns =
+        sql.cluster()
+            .getTypeFactory()
+            .builder()
+            .add("catalog_name", SqlTypeName.VARCHAR)
+            .add("schema_name", SqlTypeName.VARCHAR)
+            .build();
+    return values(
+        columns,
+        sql.namespace().catalog().schemaNames().stream()
+            .map(name -> List.<@Nullable Object>of(Catalog.DATABASE, name))
+            .toList());
   }
 
   private RelNode tables() {
     RelDataType columns = commonColumns().add("table_type", SqlTypeName.VARCHAR).build();
-    return values(columns, names.stream().map(name -> row(name, kindOf(name))).toList());
+    return values(columns, relations().stream().map(table -> row(table, kindOf(table))).toList());
   }
 
-  private String kindOf(String name) {
-    Namespace namespace = sql.namespace();
-    if (namespace.catalogOf(name).schema().view(name).isPresent()) {
-      return "VIEW";
-    }
-    return namespace.isTemporary(name) ? "LOCAL TEMPORARY" : "BASE TABLE";
+  private static String kindOf(RelationInfo table) {
+    return table.view() ? "VIEW" : table.temporary() ? "LOCAL TEMPORARY" : "BASE TABLE";
   }
 
   private RelNode columns() {
@@ -66,7 +84,8 @@ record InformationSchema(SqlPlanner sql, List<String> names) {
             .nullable(true)
             .build();
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    names.forEach(name -> fieldsOf(name).forEach(field -> rows.add(describe(name, field))));
+    relations()
+        .forEach(table -> fieldsOf(table).forEach(field -> rows.add(describe(table, field))));
     return values(columns, rows);
   }
 
@@ -74,10 +93,14 @@ record InformationSchema(SqlPlanner sql, List<String> names) {
    * A table's columns, or none if it cannot be read: one bad file must not hide the columns of the
    * other tables.
    */
-  private List<RelDataTypeField> fieldsOf(String table) {
+  private List<RelDataTypeField> fieldsOf(RelationInfo table) {
     try {
       return Exceptions.explaining(
-          () -> sql.table(table, Span.NOWHERE).plan().getRowType().getFieldList());
+          () ->
+              sql.table(table.schema(), table.name(), Span.NOWHERE)
+                  .plan()
+                  .getRowType()
+                  .getFieldList());
     } catch (DurocException e) {
       if (e.diagnostic().code() == ErrorCode.CANCELLED) {
         throw e;
@@ -86,7 +109,7 @@ record InformationSchema(SqlPlanner sql, List<String> names) {
     }
   }
 
-  private static List<@Nullable Object> describe(String table, RelDataTypeField field) {
+  private static List<@Nullable Object> describe(RelationInfo table, RelDataTypeField field) {
     RelDataType type = field.getType();
     boolean hasLength =
         SqlTypeName.CHAR_TYPES.contains(type.getSqlTypeName()) && type.getPrecision() > 0;
@@ -118,8 +141,9 @@ record InformationSchema(SqlPlanner sql, List<String> names) {
         .add("table_name", SqlTypeName.VARCHAR);
   }
 
-  private static List<@Nullable Object> row(String table, @Nullable Object... rest) {
-    List<@Nullable Object> row = new ArrayList<>(List.of(Catalog.DATABASE, Catalog.SCHEMA, table));
+  private static List<@Nullable Object> row(RelationInfo table, @Nullable Object... rest) {
+    List<@Nullable Object> row =
+        new ArrayList<>(List.of(Catalog.DATABASE, table.schema().name(), table.name()));
     row.addAll(Arrays.asList(rest));
     return row;
   }

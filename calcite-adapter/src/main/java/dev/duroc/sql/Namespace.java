@@ -1,13 +1,18 @@
 package dev.duroc.sql;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.duroc.catalog.Catalog;
-import dev.duroc.catalog.DataDirectory;
+import dev.duroc.catalog.DirectorySchema;
+import dev.duroc.catalog.RelationName;
+import dev.duroc.catalog.SchemaProvider;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
-import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.validate.ValidationErrors;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.ViewDefinition;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,7 +25,11 @@ import org.apache.calcite.rel.RelNode;
  * Everything that a name in FROM can resolve to. A Pig alias shadows a table with the same
  * spelling, and a temporary table or view shadows a persistent one.
  */
-public record Namespace(Catalog persistent, Catalog temporary, Aliases aliases, Scripts scripts) {
+public record Namespace(
+    Catalog catalog, SchemaProvider temporary, SearchPath path, Aliases aliases, Scripts scripts) {
+  /** The qualifier of temporary tables. */
+  public static final String TEMPORARY_SCHEMA = "pg_temp";
+
   /** The relations defined by Pig Latin aliases. Their names are case-sensitive. */
   public interface Aliases {
     Aliases NONE =
@@ -48,35 +57,127 @@ public record Namespace(Catalog persistent, Catalog temporary, Aliases aliases, 
     RelNode plan(SqlToken path, SqlPlanner tables);
   }
 
-  /** The namespace of the data directory alone, which is all that a persistent view may read. */
-  Namespace withoutSession() {
-    return new Namespace(persistent, new Catalog(DataDirectory.EMPTY), Aliases.NONE, scripts);
+  /**
+   * The namespace of a stored view, which sees nothing of the session and starts in its own schema.
+   */
+  public Namespace ofView(SchemaProvider owner, ViewDefinition view, ParsedSql query) {
+    boolean ignores =
+        query.tables().stream().anyMatch(table -> !table.qualifiers().isEmpty())
+            && owner.ignoresQualifiersIn(view);
+    return ofStored(
+        owner, ignores ? SearchPath.Qualifiers.IGNORED : SearchPath.Qualifiers.IGNORED_IF_UNKNOWN);
+  }
+
+  /** The namespace of a definition in a schema. */
+  public Namespace ofStored(SchemaProvider owner, SearchPath.Qualifiers qualifiers) {
+    SearchPath own = new SearchPath(List.of(owner.name()), qualifiers);
+    return isTemporary(owner)
+        ? with(own)
+        : new Namespace(catalog, DirectorySchema.empty(), own, Aliases.NONE, scripts);
   }
 
   /** See {@link Catalog#withCachedListing}. */
   <T> T listingOnce(Supplier<T> work) {
-    return persistent.withCachedListing(() -> temporary.withCachedListing(work));
+    return catalog.withCachedListing(work);
   }
 
-  public Namespace withTemporary(Catalog other) {
-    return new Namespace(persistent, other, aliases, scripts);
+  public Namespace withTemporary(SchemaProvider other) {
+    return new Namespace(catalog, other, path, aliases, scripts);
   }
 
-  /** The names of all tables and views, sorted. */
+  public Namespace with(SearchPath other) {
+    return new Namespace(catalog, temporary, other, aliases, scripts);
+  }
+
+  /** The schema in which a new table is created: the first on the search path that exists. */
+  public Optional<SchemaProvider> currentSchema() {
+    return persistentPath().findFirst();
+  }
+
+  /** The schemas in which a name without a qualifier is looked for, in order. */
+  public List<SchemaProvider> searchedSchemas() {
+    // In a session with no data directory, the default schema is the temporary one.
+    return (temporary.equals(catalog.defaultSchema())
+            ? Stream.concat(persistentPath(), Stream.of(temporary))
+            : Stream.concat(Stream.of(temporary), persistentPath()))
+        .distinct()
+        .toList();
+  }
+
+  /** The names of the tables and views that need no qualifier, sorted. */
   public List<String> tableNames() {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    names.addAll(temporary.schema().names());
-    names.addAll(persistent.tableNames());
+    searchedSchemas().forEach(schema -> names.addAll(schema.tableNames()));
     return List.copyOf(names);
   }
 
-  /** The catalog in which to look up a table or view. */
-  public Catalog catalogOf(String name) {
-    return isTemporary(name) ? temporary : persistent;
+  /** The schema that holds a table or a view, if any does. */
+  public Optional<SchemaProvider> find(RelationName name) {
+    return candidates(name).stream().filter(schema -> schema.contains(name.name())).findFirst();
   }
 
+  /** The schema that holds a table or a view, which must exist. */
+  public SchemaProvider require(RelationName name) {
+    return find(name).orElseThrow(() -> unknown(name));
+  }
+
+  /** The schema in which a table of that name would be created. */
+  public SchemaProvider schemaForNew(RelationName name) {
+    return qualifiedSchema(name)
+        .or(this::currentSchema)
+        .orElseThrow(
+            () ->
+                SchemaErrors.unknownSchema(Iterables.getFirst(path.schemas(), ""), catalog)
+                    .at(name.span())
+                    .note("it is the search path")
+                    .toException());
+  }
+
+  /** The schema that a name's qualifier means, unless it has none or that is ignored. */
+  public Optional<SchemaProvider> qualifiedSchema(RelationName name) {
+    String qualifier = name.schema();
+    if (qualifier == null || path.qualifiers() == SearchPath.Qualifiers.IGNORED) {
+      return Optional.empty();
+    } else if (qualifier.equalsIgnoreCase(TEMPORARY_SCHEMA)) {
+      return Optional.of(temporary);
+    }
+    Optional<SchemaProvider> schema = catalog.schema(qualifier).map(SchemaProvider.class::cast);
+    if (schema.isEmpty() && path.qualifiers() == SearchPath.Qualifiers.RESOLVED) {
+      throw SchemaErrors.unknownSchema(qualifier, catalog).at(name.schemaSpan()).toException();
+    }
+    return schema;
+  }
+
+  /** Whether a name is an alias's, with a qualifier that is ignored or changes nothing. */
+  boolean meansAlias(RelationName name) {
+    return path.qualifiers() != SearchPath.Qualifiers.RESOLVED
+        && aliases.names().stream().anyMatch(name.name()::equalsIgnoreCase)
+        && qualifiedSchema(name).map(catalog.defaultSchema()::equals).orElse(true);
+  }
+
+  public boolean isTemporary(SchemaProvider schema) {
+    return schema.equals(temporary);
+  }
+
+  /** Whether a name without a qualifier means a temporary table or view. */
   public boolean isTemporary(String name) {
-    return temporary.schema().names().contains(name);
+    return temporary.declarations().names().contains(name);
+  }
+
+  /** Tools are told that temporary tables are in the default schema, so its name finds them too. */
+  private List<SchemaProvider> candidates(RelationName name) {
+    return qualifiedSchema(name)
+        .map(
+            schema ->
+                schema.equals(catalog.defaultSchema())
+                        || path.qualifiers() != SearchPath.Qualifiers.RESOLVED
+                    ? List.of(schema, temporary)
+                    : List.of(schema))
+        .orElseGet(this::searchedSchemas);
+  }
+
+  private Stream<SchemaProvider> persistentPath() {
+    return path.schemas().stream().flatMap(name -> catalog.schema(name).stream());
   }
 
   /** The alias that a name resolves to, if any. Case matters only where it disambiguates. */
@@ -102,12 +203,28 @@ public record Namespace(Catalog persistent, Catalog temporary, Aliases aliases, 
     return Optional.of(caseInsensitiveMatches.get(0));
   }
 
-  /** The error for a name that is not among the {@link #tableNames}. */
-  DurocException unknown(String name, Span span) {
-    return unknown(name, tableNames()).at(span).toException();
+  /** The error for a name that {@link #find} does not find. */
+  public DurocException unknown(RelationName name) {
+    SchemaProvider schema = qualifiedSchema(name).orElse(null);
+    return (schema == null
+            ? unknown(name.name(), tableNames())
+            : unknown(
+                schema,
+                name.name(),
+                ValidationErrors.unknownTable(
+                    name.toString(),
+                    Lists.transform(schema.tableNames(), each -> name.schema() + "." + each))))
+        .at(name.span())
+        .toException();
   }
 
   Diagnostic unknown(String name, List<String> known) {
-    return persistent.explainUnknownTable(name, ValidationErrors.unknownTable(name, known));
+    return unknown(
+        currentSchema().orElse(temporary), name, ValidationErrors.unknownTable(name, known));
+  }
+
+  private Diagnostic unknown(SchemaProvider searched, String name, Diagnostic error) {
+    return SchemaErrors.inOtherSchema(name, catalog, error)
+        .orElseGet(() -> searched.explainUnknownTable(name, error));
   }
 }

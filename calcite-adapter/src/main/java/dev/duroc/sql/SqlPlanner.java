@@ -1,11 +1,14 @@
 package dev.duroc.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.algebra.FileScan;
-import dev.duroc.catalog.Catalog;
-import dev.duroc.catalog.QualifiedNames;
-import dev.duroc.catalog.Table;
+import dev.duroc.catalog.RelationName;
+import dev.duroc.catalog.SchemaProvider;
+import dev.duroc.catalog.TableProvider;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -20,7 +23,6 @@ import dev.duroc.sqlparser.SyntaxLimits;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ParsedStatement;
-import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.ViewDefinition;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +34,9 @@ import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /**
  * Plans SQL queries over the tables of one {@link Namespace}. Not thread-safe.
@@ -61,6 +65,9 @@ public final class SqlPlanner {
 
   private final Set<Feature> omitted;
 
+  /** The relations that the statement supplies itself; see {@link #binding}. */
+  private final Map<String, RelNode> bound = new HashMap<>();
+
   public SqlPlanner(Namespace namespace, RelOptCluster cluster) {
     this(namespace, cluster, List.of(), new AtomicInteger(), /* describing= */ false, Set.of());
   }
@@ -85,13 +92,7 @@ public final class SqlPlanner {
    * for some data.
    */
   public SqlPlanner without(Feature feature) {
-    return new SqlPlanner(
-        namespace,
-        cluster,
-        enclosing,
-        viewReferences,
-        describing,
-        Sets.union(omitted, Set.of(feature)));
+    return copy(namespace, Sets.union(omitted, Set.of(feature)));
   }
 
   public Namespace namespace() {
@@ -106,31 +107,65 @@ public final class SqlPlanner {
    * The information schema. It is empty while a view is being described, because that view may
    * itself read the information schema.
    */
-  InformationSchema informationSchema(List<String> tableNames) {
+  InformationSchema informationSchema() {
     return new InformationSchema(
         new SqlPlanner(
             namespace, cluster, List.of(), new AtomicInteger(), /* describing= */ true, omitted),
-        describing ? List.of() : tableNames);
+        /* empty= */ describing);
+  }
+
+  /** Returns a planner with another search path. */
+  public SqlPlanner with(SearchPath path) {
+    return copy(namespace.with(path), omitted);
+  }
+
+  /**
+   * Returns a planner whose queries can also read some rows, as {@link #boundName}. That is how
+   * UPDATE reads its table's rows with their ids, and RETURNING the rows that were written.
+   */
+  public SqlPlanner binding(String name, RelNode rows) {
+    SqlPlanner planner = copy(namespace, omitted);
+    planner.bound.put(name, rows);
+    return planner;
+  }
+
+  /** The name under which a query reads what {@link #binding} supplied. No user can write it. */
+  public static SqlIdentifier boundName(String name) {
+    return new SqlIdentifier(List.of(CatalogReader.BOUND_SCHEMA, name), SqlParserPos.ZERO);
+  }
+
+  Map<String, RelNode> bound() {
+    return bound;
   }
 
   /** Plans a scan of a whole table or view, which the user has named at {@code reference}. */
   public PlannedQuery table(String name, Span reference) {
-    Catalog catalog = namespace.catalogOf(name);
-    ViewDefinition view = catalog.schema().view(name).orElse(null);
+    return table(RelationName.of(null, name, reference));
+  }
+
+  public PlannedQuery table(RelationName name) {
+    return namespace.listingOnce(() -> table(namespace.require(name), name.name(), name.span()));
+  }
+
+  public PlannedQuery table(SchemaProvider schema, String name, Span reference) {
+    ViewDefinition view = schema.view(name).orElse(null);
     if (view != null) {
-      return view(view, namespace.isTemporary(name));
+      return view(view, schema);
     }
-    Table table = catalog.table(name).orElseThrow(() -> namespace.unknown(name, reference));
-    FileScan scan = catalog.scan(table, cluster, reference);
-    return PlannedQuery.of(reference, scan, Map.of(scan, table));
+    TableProvider table =
+        schema
+            .table(name)
+            .orElseThrow(() -> namespace.unknown(RelationName.of(schema.name(), name, reference)));
+    FileScan scan = table.scan(cluster, reference);
+    return PlannedQuery.of(reference, scan, Map.of(scan, table.table()));
   }
 
   /**
-   * Plans a view, which need not have been created yet. The plan has the view's column names. As
-   * everywhere in {@code schema.sql}, any qualifier in the view's query refers to the data
-   * directory.
+   * Plans a view of a schema, which need not have been created yet. The plan has the view's column
+   * names.
    */
-  public PlannedQuery view(ViewDefinition view, boolean temporary) {
+  @CanIgnoreReturnValue
+  public PlannedQuery view(ViewDefinition view, SchemaProvider schema) {
     String name = view.name().unquoted();
     if (enclosing.contains(view)) {
       throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "the view `" + name + "` reads itself")
@@ -149,22 +184,21 @@ public final class SqlPlanner {
           enclosing.get(0).name().span(),
           "a view counts at each reference, so read it once with WITH, or store it in a table");
     }
-    Namespace visible = temporary ? namespace : namespace.withoutSession();
+    SqlToken script = view.script();
+    ParsedSql parsed = script == null ? SqlParser.query(view.query()) : null;
+    Namespace visible =
+        parsed == null
+            ? namespace.ofStored(schema, SearchPath.Qualifiers.IGNORED_IF_UNKNOWN)
+            : namespace.ofView(schema, view, parsed);
     List<ViewDefinition> viewStack =
         ImmutableList.<ViewDefinition>builder().addAll(enclosing).add(view).build();
     SqlPlanner viewPlanner = new SqlPlanner(visible, cluster, viewStack, read, describing, omitted);
-    SqlToken script = view.script();
     PlannedQuery query =
         script == null
-            ? viewPlanner.plan(SqlParser.query(view.query()))
+            ? viewPlanner.plan(requireNonNull(parsed))
             : PlannedQuery.of(
                 view.query(), namespace.scripts().plan(script, viewPlanner), Map.of());
-    if (!query.parameterTypes().isEmpty()) {
-      throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "a view cannot have a `?`")
-          .at(view.query())
-          .toException();
-    }
-    List<String> names = query.columnNamesFor(view.columns(), view.name());
+    List<String> names = columnNamesOf(view, query);
     RelNode rows = query.plan();
     RelNode plan =
         LogicalProject.create(
@@ -180,30 +214,36 @@ public final class SqlPlanner {
         query.text(), plan, names, List.of(), query.tables(), query.clauses(), references);
   }
 
-  /** Parses a statement, and checks that its tables are in a schema that exists. */
+  /** Parses a statement. An error names the dialect in which it would parse. */
   public static ParsedStatement parse(Span text) {
     return parse(text, List.of());
   }
 
   /** Like {@link #parse(Span)}, with the values of the statement's parameters. */
   public static ParsedStatement parse(Span text, List<ParameterValue> values) {
-    ParsedStatement parsed;
+
     try {
-      parsed = SqlParser.statement(text, values);
+      return SqlParser.statement(text, values);
     } catch (DurocException e) {
       throw DialectHints.explain(e, text, SqlParser::statement);
     }
-    TableNameResolver.requireKnownSchemas(parsed.index().tablesIn(text));
-    if (parsed.statement() instanceof SqlStatement.ShowTables show) {
-      show.schema().ifPresent(QualifiedNames::requireDataDirectory);
+  }
+
+  /** The names of a view's columns. Fails if the view cannot have this query. */
+  @CanIgnoreReturnValue
+  public static List<String> columnNamesOf(ViewDefinition view, PlannedQuery query) {
+    if (!query.parameterTypes().isEmpty()) {
+      throw Diagnostic.error(ErrorCode.UNDEFINED_PARAMETER, "a view cannot have a `?`")
+          .at(view.query())
+          .toException();
     }
-    return parsed;
+    return query.columnNamesFor(view.columns(), view.name());
   }
 
   /** Whether a query reads a Pig alias, or a temporary table or view. */
   public boolean readsSession(Span statement) {
     ParsedSql parsed = SqlParser.query(statement);
-    TableNameResolver names = new TableNameResolver(parsed);
+    TableNameResolver names = new TableNameResolver(parsed, namespace);
     CatalogReader tables = new CatalogReader(this, cluster.getTypeFactory(), names);
     plan(parsed, names, tables);
     return tables.readsSession();
@@ -220,7 +260,7 @@ public final class SqlPlanner {
   }
 
   public PlannedQuery prepare(ParsedSql query) {
-    TableNameResolver.requireKnownSchemas(query.tables());
+
     try {
       return plan(query).withReplanner(feature -> without(feature).prepare(query));
     } catch (DurocException e) {
@@ -228,10 +268,13 @@ public final class SqlPlanner {
     }
   }
 
-  private PlannedQuery plan(ParsedSql parsed) {
-    TableNameResolver names = new TableNameResolver(parsed);
+  private PlannedQuery plan(ParsedSql query) {
+
     return namespace.listingOnce(
-        () -> plan(parsed, names, new CatalogReader(this, cluster.getTypeFactory(), names)));
+        () -> {
+          TableNameResolver names = new TableNameResolver(query, namespace);
+          return plan(query, names, new CatalogReader(this, cluster.getTypeFactory(), names));
+        });
   }
 
   private PlannedQuery plan(ParsedSql parsed, TableNameResolver names, CatalogReader tables) {
@@ -243,7 +286,7 @@ public final class SqlPlanner {
         Desugarer desugarer = new Desugarer(parsed, names::resolve, this::hasDual);
         QueryValidator validator =
             new QueryValidator(tables, parsed, recursions, desugarer.macros(), features);
-        SqlNode desugared = desugarer.apply(parsed.newTree());
+        SqlNode desugared = desugarer.apply(CurrentSchemaBinder.bind(parsed, namespace));
         TermCounter.check(desugared, parsed);
         SqlNode checked = validator.check(desugared);
         if (!recursions.takeWidened()) {
@@ -259,5 +302,12 @@ public final class SqlPlanner {
   private boolean hasDual() {
     return Stream.concat(namespace.tableNames().stream(), namespace.aliases().names().stream())
         .anyMatch("dual"::equalsIgnoreCase);
+  }
+
+  private SqlPlanner copy(Namespace names, Set<Feature> without) {
+    SqlPlanner copy =
+        new SqlPlanner(names, cluster, enclosing, viewReferences, describing, without);
+    copy.bound.putAll(bound);
+    return copy;
   }
 }

@@ -1,7 +1,9 @@
 package dev.duroc.sql;
 
 import dev.duroc.catalog.Catalog;
-import dev.duroc.catalog.QualifiedNames;
+import dev.duroc.catalog.DirectorySchema;
+import dev.duroc.catalog.RelationName;
+import dev.duroc.catalog.SchemaProvider;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqlparser.tree.ParsedSql;
@@ -9,6 +11,7 @@ import dev.duroc.sqlparser.tree.TableName;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -18,8 +21,8 @@ import org.apache.calcite.util.Util;
 
 /**
  * Gives the tables of one query the names that Calcite looks up. A path, as in {@code FROM
- * 'logs/*.csv'}, is a table whose name is the path in single quotes, and a qualifier that means the
- * data directory becomes its schema.
+ * 'logs/*.csv'}, is a table whose name is the path in single quotes, and a qualified name gets the
+ * schema that holds it. Any other name is left to Calcite, since it may be that of a WITH query.
  */
 final class TableNameResolver {
   private static final String[] EXTENSIONS = {
@@ -28,7 +31,11 @@ final class TableNameResolver {
 
   private final Map<SqlParserPos, TableName> tables = new LinkedHashMap<>();
 
-  TableNameResolver(ParsedSql parsed) {
+  private final Map<TableName, SchemaProvider> qualified = new LinkedHashMap<>();
+  private final Namespace namespace;
+
+  TableNameResolver(ParsedSql parsed, Namespace namespace) {
+    this.namespace = namespace;
     Map<String, String> paths = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (TableName table : parsed.tables()) {
       tables.put(ParsedSql.positionOf(table.span()), table);
@@ -38,20 +45,29 @@ final class TableNameResolver {
         throw Diagnostic.unsupported("reading two paths that differ only in case")
             .at(table.span())
             .toException();
-      } else if (isInformationSchema(table) && !name.matches("(?i)tables|columns")) {
+      } else if (isInformationSchema(table)
+          && !InformationSchema.VIEWS.contains(name.toLowerCase(Locale.ROOT))) {
         throw Diagnostic.unsupported("`" + table.parts().get(0).unquoted() + "." + name + "`")
             .at(table.parts().get(0).span())
-            .fix("there are `tables` and `columns`; see also SHOW KEYS and SHOW CREATE TABLE")
+            .fix(
+                "there are `schemata`, `tables` and `columns`; see also SHOW KEYS and SHOW CREATE TABLE")
             .toException();
+      } else if (isQualified(table) && !namespace.meansAlias(RelationName.of(table))) {
+        qualified.put(table, namespace.require(RelationName.of(table)));
       }
     }
   }
 
-  /** Fails if a table's qualifier does not mean the data directory. */
-  static void requireKnownSchemas(Collection<TableName> tables) {
-    tables.stream()
-        .filter(TableNameResolver::isInDataDirectory)
-        .forEach(QualifiedNames::requireDataDirectory);
+  /** The name by which Calcite knows a schema. */
+  String calciteName(SchemaProvider schema) {
+    return namespace.isTemporary(schema) && !schema.equals(namespace.catalog().defaultSchema())
+        ? Namespace.TEMPORARY_SCHEMA
+        : schema.name();
+  }
+
+  /** The schemas that the query names. */
+  Collection<SchemaProvider> namedSchemas() {
+    return qualified.values();
   }
 
   SqlIdentifier resolve(SqlIdentifier written) {
@@ -61,8 +77,13 @@ final class TableNameResolver {
     } else if (table.isPath()) {
       return new SqlIdentifier(nameOf(table), written.getParserPosition());
     }
-    return isInDataDirectory(table)
-        ? new SqlIdentifier(List.of(Catalog.SCHEMA, nameOf(table)), written.getParserPosition())
+    SchemaProvider schema = qualified.get(table);
+    if (schema != null) {
+      return new SqlIdentifier(
+          List.of(calciteName(schema), nameOf(table)), written.getParserPosition());
+    }
+    return isQualified(table)
+        ? new SqlIdentifier(nameOf(table), written.getParserPosition())
         : written;
   }
 
@@ -89,14 +110,17 @@ final class TableNameResolver {
   }
 
   private static String nameOf(TableName table) {
-    return table.isPath() ? Catalog.nameForPath(table.last().unquoted()) : table.last().unquoted();
+    return table.isPath()
+        ? DirectorySchema.nameForPath(table.last().unquoted())
+        : table.last().unquoted();
   }
 
-  /** Whether a name has a qualifier that must mean the data directory. {@code emp.csv} has none. */
-  private static boolean isInDataDirectory(TableName table) {
+  /** Whether a name starts with a schema's. {@code emp.csv} does only if there is such a schema. */
+  private boolean isQualified(TableName table) {
     return !table.qualifiers().isEmpty()
         && !isInformationSchema(table)
-        && !table.last().is(EXTENSIONS);
+        && (!table.last().is(EXTENSIONS)
+            || namespace.catalog().schema(table.parts().get(0).unquoted()).isPresent());
   }
 
   private static boolean isInformationSchema(TableName table) {

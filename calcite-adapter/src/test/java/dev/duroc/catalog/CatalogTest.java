@@ -18,33 +18,34 @@ class CatalogTest {
   @TempDir Path data;
   private final List<String> opened = new ArrayList<>();
 
-  private final Catalog catalog =
-      new Catalog(
-          new DataDirectory() {
-            @Override
-            public List<Entry> list(String directory) {
-              return Arrays.stream(data.resolve(directory).toFile().listFiles())
-                  .map(
-                      file ->
-                          new Entry(
-                              file.getName(),
-                              file.isDirectory(),
-                              file.length(),
-                              file.lastModified()))
-                  .toList();
-            }
+  private final SchemaProvider catalog =
+      new DirectoryCatalog(
+              new DataDirectory() {
+                @Override
+                public List<Entry> list(String directory) {
+                  return Arrays.stream(data.resolve(directory).toFile().listFiles())
+                      .map(
+                          file ->
+                              new Entry(
+                                  file.getName(),
+                                  file.isDirectory(),
+                                  file.length(),
+                                  file.lastModified()))
+                      .toList();
+                }
 
-            @Override
-            public InputStream open(String file) throws IOException {
-              opened.add(file);
-              return Files.newInputStream(data.resolve(file));
-            }
+                @Override
+                public InputStream open(String file) throws IOException {
+                  opened.add(file);
+                  return Files.newInputStream(data.resolve(file));
+                }
 
-            @Override
-            public FileLocation locate(String path, Span span) {
-              return new FileLocation(data.toUri(), path, span);
-            }
-          });
+                @Override
+                public FileLocation locate(String path, Span span) {
+                  return new FileLocation(data.toUri(), path, span);
+                }
+              })
+          .defaultSchema();
 
   @Test
   void aFileIsOpenedOnlyWhenItsTableIsNewOrHasChanged() throws IOException {
@@ -83,7 +84,7 @@ class CatalogTest {
         ) ENGINE=InnoDB;
         ALTER TABLE ONLY line ADD CONSTRAINT fk FOREIGN KEY (id) REFERENCES sale (sale_id);
         """);
-    Table line = catalog.table("line").orElseThrow();
+    Table line = catalog.table("line").map(TableProvider::table).orElseThrow();
     assertThat(line.keys())
         .isEqualTo(
             new Table.Keys(
@@ -98,7 +99,7 @@ class CatalogTest {
   }
 
   private List<String> columns(String table) {
-    return catalog.table(table).orElseThrow().columns().stream()
+    return catalog.table(table).map(TableProvider::table).orElseThrow().columns().stream()
         .map(column -> column.name() + " " + column.type().name())
         .toList();
   }

@@ -85,6 +85,7 @@ class ToolsTest {
                 1 << 20,
                 Duration.ofMinutes(1),
                 Duration.ofHours(1),
+                Duration.ofHours(1),
                 Duration.ofHours(1)),
             new PrintStream(nowhere, true, UTF_8));
   }

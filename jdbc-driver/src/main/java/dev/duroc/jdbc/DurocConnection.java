@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.jdbc.meta.DurocMeta;
 import dev.duroc.jdbc.meta.SqlExceptions;
 import dev.duroc.session.Session;
@@ -11,6 +12,8 @@ import java.sql.Array;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.sql.Savepoint;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,6 +22,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.ConnectionPropertiesImpl;
@@ -35,6 +39,7 @@ final class DurocConnection extends AvaticaConnection {
   private final boolean readOnly;
   private final WarningChain warnings;
   private final Properties clientInfo = new Properties();
+  private final AtomicInteger savepointIds = new AtomicInteger();
 
   /** Schedules timeouts and cancellations. Its thread starts on first use. */
   private final ScheduledThreadPoolExecutor timer =
@@ -81,7 +86,7 @@ final class DurocConnection extends AvaticaConnection {
     return session != null;
   }
 
-  /** Whether writes are actually rejected, as opposed to the hint set by {@link #setReadOnly}. */
+  /** Whether writes are rejected, whatever {@link #setReadOnly} says. */
   boolean rejectsWrites() {
     return readOnly;
   }
@@ -162,21 +167,75 @@ final class DurocConnection extends AvaticaConnection {
 
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
-    checkOpen();
-    if (level != TRANSACTION_NONE) {
-      durocMeta()
-          .warn(DurocMeta.CONNECTION, "there are no transactions; each statement commits itself");
+    if (!metaData.supportsTransactionIsolationLevel(level) && level != TRANSACTION_NONE) {
+      throw SqlExceptions.of("22023", "there is no isolation level " + level);
     }
+    callMeta(
+        () ->
+            meta.connectionSync(
+                handle, new ConnectionPropertiesImpl().setTransactionIsolation(level)));
+  }
+
+  /** USE can change the schema, so the session is asked. */
+  @Override
+  public String getSchema() throws SQLException {
+    callMeta(() -> durocMeta().ping(Duration.ZERO));
+    return super.getSchema();
   }
 
   @Override
   public void commit() throws SQLException {
+    requireTransaction("commit");
     callMeta(() -> meta.commit(handle));
   }
 
   @Override
   public void rollback() throws SQLException {
+    requireTransaction("roll back");
     callMeta(() -> meta.rollback(handle));
+  }
+
+  @Override
+  public Savepoint setSavepoint() throws SQLException {
+    return set(new DurocSavepoint(savepointIds.incrementAndGet(), null));
+  }
+
+  @Override
+  public Savepoint setSavepoint(String name) throws SQLException {
+    return set(new DurocSavepoint(savepointIds.incrementAndGet(), name));
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    requireTransaction("roll back");
+    run("ROLLBACK TO SAVEPOINT " + DurocSavepoint.sqlNameOf(savepoint));
+  }
+
+  @Override
+  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+    requireTransaction("release a savepoint");
+    run("RELEASE SAVEPOINT " + DurocSavepoint.sqlNameOf(savepoint));
+  }
+
+  private Savepoint set(DurocSavepoint savepoint) throws SQLException {
+    requireTransaction("set a savepoint");
+    run("SAVEPOINT " + DurocSavepoint.sqlNameOf(savepoint));
+    return savepoint;
+  }
+
+  /** Avatica's protocol has no messages for savepoints. */
+  private void run(String sql) throws SQLException {
+    try (Statement statement = createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  private void requireTransaction(String action) throws SQLException {
+    if (getAutoCommit()) {
+      throw SqlExceptions.of(
+          ErrorCode.NO_TRANSACTION.sqlState(),
+          "cannot " + action + " in auto-commit mode; first call `setAutoCommit(false)`");
+    }
   }
 
   @Override

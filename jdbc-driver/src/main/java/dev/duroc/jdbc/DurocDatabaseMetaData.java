@@ -1,6 +1,7 @@
 package dev.duroc.jdbc;
 
 import dev.duroc.jdbc.meta.JdbcType;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Types;
 import java.util.Set;
@@ -57,6 +58,46 @@ final class DurocDatabaseMetaData extends AvaticaDatabaseMetaData {
         || (NUMBERS.contains(from) && NUMBERS.contains(to))
         || (from == Types.DATE && to == Types.TIMESTAMP)
         || (from == Types.TIMESTAMP && (to == Types.DATE || to == Types.TIME));
+  }
+
+  @Override
+  public boolean supportsTransactionIsolationLevel(int level) {
+    return Set.of(
+            Connection.TRANSACTION_READ_UNCOMMITTED,
+            Connection.TRANSACTION_READ_COMMITTED,
+            Connection.TRANSACTION_REPEATABLE_READ,
+            Connection.TRANSACTION_SERIALIZABLE)
+        .contains(level);
+  }
+
+  @Override
+  public boolean supportsTransactions() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsSavepoints() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsMultipleTransactions() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsDataDefinitionAndDataManipulationTransactions() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsSelectForUpdate() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsIntegrityEnhancementFacility() {
+    return true;
   }
 
   @Override

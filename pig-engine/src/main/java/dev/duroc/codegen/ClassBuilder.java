@@ -89,7 +89,7 @@ public final class ClassBuilder {
    * Declares a {@link TupleFunction} that sets {@code argument}, calls {@code body} and returns
    * {@code result}.
    */
-  Expression newFunction(ParameterExpression argument, Subroutine body, Expression result) {
+  public Expression newFunction(ParameterExpression argument, Subroutine body, Expression result) {
     String name = newName("function");
     addMember(
         """

@@ -1,9 +1,11 @@
 package dev.duroc.engine;
 
+import dev.duroc.algebra.TupleFunction;
 import dev.duroc.memory.MemoryBudget;
 import dev.duroc.runtime.ExecutionContext;
 import dev.duroc.runtime.Progress;
 import dev.duroc.runtime.QueryClock;
+import dev.duroc.stage.RowFunctionCompiler;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -35,20 +37,15 @@ public final class Engine implements AutoCloseable {
 
   /** Optimises plans from the front ends, to be executed together. No data is read yet. */
   public QueryExecution start(List<RelNode> plans, ExecutionOptions options) {
-    Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
-    ExecutionContext context =
-        new ExecutionContext(
-            options.inputs(),
-            QueryClock.now(options.timeZone(), options.sqlTimeZone()),
-            options.workers().budget(budget),
-            spillDirectory,
-            options.plugins(),
-            options.commands(),
-            options.workers());
-    QueryExecution execution = new QueryExecution(plans, context, options);
+    QueryExecution execution = new QueryExecution(plans, contextOf(options), options);
     execution.whenClosed(() -> openExecutions.remove(execution));
     openExecutions.add(execution);
     return execution;
+  }
+
+  /** See {@link RowFunctionCompiler#compile}. The function holds nothing that needs closing. */
+  public TupleFunction compile(RelNode plan, ExecutionOptions options) {
+    return RowFunctionCompiler.compile(plan, contextOf(options));
   }
 
   /** Returns the progress of one of the open executions, if any has started. */
@@ -60,5 +57,17 @@ public final class Engine implements AutoCloseable {
   @Override
   public void close() {
     openExecutions.forEach(QueryExecution::close);
+  }
+
+  private ExecutionContext contextOf(ExecutionOptions options) {
+    Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
+    return new ExecutionContext(
+        options.inputs(),
+        QueryClock.now(options.timeZone(), options.sqlTimeZone()),
+        options.workers().budget(budget),
+        spillDirectory,
+        options.plugins(),
+        options.commands(),
+        options.workers());
   }
 }

@@ -14,10 +14,12 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.row.ByteArrays;
 import dev.duroc.row.MutableDecimal;
 import dev.duroc.row.Slice;
+import dev.duroc.storage.table.RowId;
 import dev.duroc.value.Bytes;
 import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
 import java.util.Optional;
+import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +63,7 @@ public final class TextScan implements AutoCloseable {
   private double doubleValue;
   private boolean ended;
   private long rowsRead;
+  private long firstRowId = -1;
 
   public TextScan(
       ScanSpec spec, FileRange range, ScanContext context, FunctionContext parserContext) {
@@ -124,6 +127,14 @@ public final class TextScan implements AutoCloseable {
             ? Joiner.on(", ").useForNull("").join(fields.toList())
             : new String(fields.bytes, fields.recordStart, length, UTF_8);
     return Optional.of(where() + " `" + Ascii.truncate(text, MAX_RECORD_TEXT_LENGTH, "...") + "`");
+  }
+
+  /** The {@link RowId} of the current record, which must be in a part of a managed table. */
+  public long rowId() {
+    if (firstRowId < 0) {
+      firstRowId = RowId.startOf(FilenameUtils.getName(range.file().name()));
+    }
+    return firstRowId + ((RecordScanner) records).offset();
   }
 
   public long longValue() {

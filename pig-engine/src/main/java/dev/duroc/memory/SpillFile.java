@@ -2,6 +2,7 @@ package dev.duroc.memory;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -57,6 +58,7 @@ public final class SpillFile implements AutoCloseable {
     }
   }
 
+  @CanIgnoreReturnValue
   Page append(byte[] content, int length) {
     long offset = size.getAndAdd(length);
     ByteBuffer unwritten = ByteBuffer.wrap(content, 0, length);
@@ -78,6 +80,23 @@ public final class SpillFile implements AutoCloseable {
         return readAt(offset, length);
       }
     };
+  }
+
+  /**
+   * Maps a new region of the file, which stays valid once that is closed. The zeros are really
+   * written, so that a full disk fails here and not at some later store to memory.
+   */
+  ByteBuffer mapZeros(int length) {
+    long start = size();
+    byte[] zeros = new byte[1 << 20];
+    for (int left = length; left > 0; left -= zeros.length) {
+      append(zeros, Math.min(left, zeros.length));
+    }
+    try {
+      return channel().map(FileChannel.MapMode.READ_WRITE, start, length);
+    } catch (IOException e) {
+      throw failure(e);
+    }
   }
 
   private byte[] readAt(long offset, int length) {

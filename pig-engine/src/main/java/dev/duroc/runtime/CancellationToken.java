@@ -59,6 +59,10 @@ public final class CancellationToken {
     callbacks.forEach(Runnable::run);
   }
 
+  public boolean isCancelled() {
+    return cancelled || (parent != null && parent.isCancelled());
+  }
+
   public void check() {
     if (parent != null) {
       parent.check();

@@ -1,10 +1,13 @@
 package dev.duroc.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FunctionContext;
 import dev.duroc.algebra.PigStream;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.algebra.RowRange;
+import dev.duroc.algebra.TupleFunction;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -42,6 +45,7 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   private final IdentityHashMap<Diagnostic, Boolean> tentativeWarnings = new IdentityHashMap<>();
   private final RandomGenerator random;
   private @Nullable TextScan scan;
+  private @Nullable TupleFunction exported;
   private StreamCommandRunner.@Nullable Result commandOutput;
   private Supplier<Optional<String>> inputRow = Optional::empty;
   private PluginFactory.@Nullable Instances plugins;
@@ -131,6 +135,15 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   @Override
   public void warnIfAlways(Diagnostic warning, boolean holds) {
     tentativeWarnings.merge(warning, holds, Boolean::logicalAnd);
+  }
+
+  /** Hands a function to the code that runs this pipeline; see {@link ThreadJob#functionOf}. */
+  public void export(TupleFunction function) {
+    exported = function;
+  }
+
+  TupleFunction exported() {
+    return requireNonNull(exported);
   }
 
   /** Opens the task's split of an exchange. */

@@ -2,12 +2,15 @@ package dev.duroc.runtime;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.duroc.algebra.TupleFunction;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Exceptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -54,6 +57,25 @@ public final class ThreadJob implements Job {
     this.progressTracker = context.newProgressTracker(work.stream().map(Work::split).toList());
     this.output =
         new OrderedOutput(work.size(), context.budget().outputBytes(), this::checkCancelled);
+  }
+
+  /**
+   * Runs a pipeline on this thread, and returns the function that it {@linkplain Task#export
+   * exports}.
+   */
+  public static TupleFunction functionOf(PipelineSource pipeline, ExecutionContext context) {
+    Task task =
+        new Task(
+            context,
+            new ThreadJob(
+                new Stage(
+                    ImmutableList.of(), Stage.ALL_ROWS, ThreadLocalRandom.current().nextLong()),
+                context,
+                0),
+            0,
+            new Split.Whole());
+    pipeline.compile().accept(task);
+    return task.exported();
   }
 
   /** Starts the job on at most {@code threadCount} threads. */

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,7 @@ public final class AccessControl implements Serializable {
   private final @Nullable FilePath directory;
   private final boolean writable;
   private volatile @Nullable ImmutableSet<FilePath> onlyFiles;
+  private volatile boolean inReadOnlyTransaction;
 
   private AccessControl(boolean trusted, @Nullable FilePath directory, boolean writable) {
     this.trusted = trusted;
@@ -95,8 +97,23 @@ public final class AccessControl implements Serializable {
     onlyFiles = ImmutableSet.copyOf(visible);
   }
 
+  /** Forbids or allows writing for the time of a transaction, however trusted the session is. */
+  public void setInReadOnlyTransaction(boolean readOnly) {
+    inReadOnlyTransaction = readOnly;
+  }
+
+  public boolean isWritable() {
+    return writable && !inReadOnlyTransaction;
+  }
+
   /** Throws unless the session may write files. */
   public void checkWritable() {
+    if (writable && inReadOnlyTransaction) {
+      throw Diagnostic.error(ErrorCode.READ_ONLY, "nothing can be written here")
+          .because("the transaction is read-only")
+          .fix("write in another, without READ ONLY or JDBC's `setReadOnly(true)`")
+          .toException();
+    }
     if (!writable) {
       throw Diagnostic.error(ErrorCode.READ_ONLY, "nothing can be written here")
           .because("this session is read-only, so it has no temporary tables either")
@@ -141,19 +158,20 @@ public final class AccessControl implements Serializable {
     }
   }
 
-  void checkAccess(FilePath path, Access access, FileStores stores) throws IOException {
-    if (trusted) {
-      return;
-    }
+  void checkAccess(FilePath path, Access access, Function<FilePath, FileStore> stores)
+      throws IOException {
     if (access == Access.WRITE) {
       checkWritable();
+    }
+    if (trusted) {
+      return;
     }
     if (directory == null) {
       throw denied("no file can be used here", "this session has no data directory");
     }
     if (access == Access.READ_METADATA) {
       checkAccess(path.parent(), Access.READ, stores);
-      FileStore store = stores.of(directory);
+      FileStore store = stores.apply(directory);
       FilePath real = store.realPath(path);
       requireVisibleInside(
           store.realPath(directory), real.name().equals(path.name()) ? real.parent() : real, path);
@@ -163,7 +181,9 @@ public final class AccessControl implements Serializable {
     // host.
     requireVisibleInside(directory, path, path);
     Set<FilePath> visible = onlyFiles;
-    if (visible != null && !visible.contains(path) && stores.of(directory).find(path).isPresent()) {
+    if (visible != null
+        && !visible.contains(path)
+        && stores.apply(directory).find(path).isPresent()) {
       // A glob may have matched the file, so the error does not reveal its name.
       throw Diagnostic.error(
               ErrorCode.FORBIDDEN, "this path leads to a file that belongs to no table")
@@ -174,7 +194,7 @@ public final class AccessControl implements Serializable {
     if (access == Access.WRITE && path.equals(directory)) {
       throw denied("the data directory itself cannot be changed", "only what is in it can");
     }
-    FileStore store = stores.of(directory);
+    FileStore store = stores.apply(directory);
     requireVisibleInside(store.realPath(directory), store.realPath(path), path);
   }
 

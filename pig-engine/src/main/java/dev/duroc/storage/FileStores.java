@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ public final class FileStores implements AutoCloseable {
   private final List<File> siteFiles;
   private final List<String> classPath;
   private final Map<String, String> properties;
+  private final UnaryOperator<FileStore> wrapper;
   private @Nullable HadoopFileStore hadoop;
 
   /**
@@ -35,6 +37,15 @@ public final class FileStores implements AutoCloseable {
    * @param properties Hadoop settings that override those files
    */
   public FileStores(Map<String, String> environment, Map<String, String> properties) {
+    this(environment, properties, UnaryOperator.identity());
+  }
+
+  /** Like the other constructor, but every file system is used through a wrapper. */
+  public FileStores(
+      Map<String, String> environment,
+      Map<String, String> properties,
+      UnaryOperator<FileStore> wrapper) {
+    this.wrapper = wrapper;
     classPath =
         Stream.of("PIG_CLASSPATH", "HADOOP_CONF_DIR")
             .map(variable -> environment.getOrDefault(variable, ""))
@@ -76,7 +87,7 @@ public final class FileStores implements AutoCloseable {
     if (path.isLocal() && !Set.of("", "localhost").contains(path.authority())) {
       throw StorageErrors.hostInLocalPath(path);
     }
-    return path.isLocal() ? local : hadoop();
+    return wrapper.apply(path.isLocal() ? local : hadoop());
   }
 
   synchronized HadoopFileStore hadoop() {

@@ -7,14 +7,12 @@ import dev.duroc.storage.fs.CompressionCodec;
 import dev.duroc.storage.fs.FileEntry;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.fs.FileStore;
-import dev.duroc.storage.fs.Permissions;
 import dev.duroc.storage.fs.StorageErrors;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A file or directory that appears atomically. It is written under a hidden name beside its target,
@@ -56,19 +54,10 @@ public final class StagedOutput implements AutoCloseable {
   /**
    * Creates the file that will be published at {@code path}: the target itself, or a path below it.
    */
-  public OutputStream createFile(FilePath path) throws IOException {
-    return createFile(path, null);
-  }
-
-  /**
-   * Creates the file that will be published at {@code path}, with {@code permissions} in place of
-   * the defaults.
-   */
-  synchronized OutputStream createFile(FilePath path, @Nullable Permissions permissions)
-      throws IOException {
+  public synchronized OutputStream createFile(FilePath path) throws IOException {
     FilePath file = staged(path);
     store.makeDirectories(file.parent());
-    return permissions == null ? store.create(file) : store.create(file, permissions);
+    return store.create(file);
   }
 
   public synchronized void createDirectory(FilePath path) throws IOException {
@@ -131,20 +120,6 @@ public final class StagedOutput implements AutoCloseable {
     } else {
       throw StorageErrors.exists(target.toString());
     }
-  }
-
-  /**
-   * Publishes the output and syncs it to disk, so that it survives a power failure once this
-   * returns.
-   */
-  synchronized void publishDurably() throws IOException {
-    requireOpen();
-    for (FileEntry inside : isFile(content) ? List.<FileEntry>of() : store.children(content)) {
-      store.sync(inside.path());
-    }
-    store.sync(content);
-    publish();
-    store.sync(target.parent());
   }
 
   private boolean isFile(FilePath path) throws IOException {

@@ -23,6 +23,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Storage implements InputFiles, AutoCloseable {
   private final FileStores stores;
+  private final Function<FilePath, FileStore> storeOf;
   private final AccessControl accessControl;
   private final Set<StagedOutput> unfinished = new HashSet<>();
   private final Set<FilePath> swept = new HashSet<>();
@@ -46,8 +49,22 @@ public final class Storage implements InputFiles, AutoCloseable {
 
   /** Takes ownership of {@code stores}, which are closed with this object. */
   public Storage(FileStores stores, AccessControl accessControl) {
+    this(stores, stores::of, accessControl);
+  }
+
+  private Storage(
+      FileStores stores, Function<FilePath, FileStore> storeOf, AccessControl accessControl) {
     this.stores = stores;
+    this.storeOf = storeOf;
     this.accessControl = accessControl;
+  }
+
+  /**
+   * Returns a view with the same access control, in which each file system is wrapped. It needs no
+   * closing.
+   */
+  public Storage through(UnaryOperator<FileStore> wrapper) {
+    return new Storage(stores, storeOf.andThen(wrapper), accessControl);
   }
 
   public AccessControl accessControl() {
@@ -237,6 +254,7 @@ public final class Storage implements InputFiles, AutoCloseable {
    */
   public String runHadoopCommand(String name, List<String> arguments) {
     accessControl.checkCanRunCode("`fs " + name + "`");
+    accessControl.checkWritable();
     try {
       return stores.hadoop().runCommand(name, arguments);
     } catch (IOException e) {
@@ -269,14 +287,10 @@ public final class Storage implements InputFiles, AutoCloseable {
     } else {
       requireAbsent(target);
     }
-    return stageUnchecked(target, replace);
+    return startOutput(target, replace);
   }
 
-  /**
-   * Stages output without an access check, for a hidden file that belongs to a path that has passed
-   * the check.
-   */
-  public synchronized StagedOutput stageUnchecked(FilePath target, boolean replace) {
+  private synchronized StagedOutput startOutput(FilePath target, boolean replace) {
     if (closed) {
       throw StorageErrors.closed();
     }
@@ -290,7 +304,7 @@ public final class Storage implements InputFiles, AutoCloseable {
   /** Deletes the staged output that dead processes left in a directory, once per session. */
   public synchronized void deleteAbandoned(FilePath directory) {
     if (swept.add(directory)) {
-      StagingNames.deleteAbandoned(stores.of(directory), directory);
+      StagingNames.deleteAbandoned(storeOf(directory), directory);
     }
   }
 
@@ -313,7 +327,7 @@ public final class Storage implements InputFiles, AutoCloseable {
 
   /** Returns the file system of a path that has passed the access check. */
   public FileStore storeOf(FilePath path) {
-    return stores.of(path);
+    return storeOf.apply(path);
   }
 
   public List<FileEntry> allChildren(FilePath directory) {
@@ -344,7 +358,7 @@ public final class Storage implements InputFiles, AutoCloseable {
 
   public void checkAccess(FilePath path, Access access) {
     try {
-      accessControl.checkAccess(path, access, stores);
+      accessControl.checkAccess(path, access, storeOf);
     } catch (IOException e) {
       throw StorageErrors.failed("follow", path, e);
     }
@@ -366,7 +380,7 @@ public final class Storage implements InputFiles, AutoCloseable {
 
   public void changeUnchecked(String verb, FilePath path, Change change) {
     try {
-      change.on(stores.of(path));
+      change.on(storeOf(path));
     } catch (IOException e) {
       throw StorageErrors.failed(verb, path, e);
     }
@@ -374,7 +388,7 @@ public final class Storage implements InputFiles, AutoCloseable {
 
   public <T> T attempt(String verb, FilePath path, Operation<T> operation) {
     try {
-      return operation.on(stores.of(path));
+      return operation.on(storeOf(path));
     } catch (IOException e) {
       throw StorageErrors.failed(verb, path, e);
     }

@@ -33,9 +33,12 @@ record RequestHandler(
       try {
         List<List<@Nullable String>> columns = new ArrayList<>();
         session
-            .columnsOf(table.name())
+            .columnsOf(table)
             .forEach(it -> columns.add(Arrays.asList(it.name(), it.typeName())));
-        response.add(table.name(), List.of("column", "type"), columns);
+        response.add(
+            table.isInDefaultSchema() ? table.name() : table.schema() + "." + table.name(),
+            List.of("column", "type"),
+            columns);
       } catch (DurocException e) {
         response.report(e.diagnostic());
       }

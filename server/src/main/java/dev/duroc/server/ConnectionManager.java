@@ -89,6 +89,7 @@ final class ConnectionManager {
       try {
         connection.meta().dropResultsUnreadFor(limits.unreadTime(queryQueue.hasWaiters()));
         connection.meta().stopStatementsOlderThan(limits.queryTime(), this::queryTimeout);
+        connection.endTransactionIfIdleFor(limits.idleTransactionTime());
         connection.closeSessionIfIdleFor(limits.idleTime());
       } catch (RuntimeException e) {
         log.internalError(e);

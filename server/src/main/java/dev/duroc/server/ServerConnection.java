@@ -10,7 +10,6 @@ import dev.duroc.session.workspace.TrustLevel;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.calcite.avatica.ConnectionPropertiesImpl;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
@@ -82,14 +81,25 @@ final class ServerConnection implements AdmissionControl {
       }
       old = session;
       session = null;
-      Meta.ConnectionProperties state = meta.connectionSync(handle, new ConnectionPropertiesImpl());
-      // With auto-commit off, a session remembers whether a rollback would have anything to undo.
-      stateLost = !old.isPristine() || !(state.isAutoCommit() || state.isReadOnly());
+      stateLost = !old.isPristine();
       closed = stateLost;
     }
     old.close();
     if (stateLost) {
       close();
+    }
+  }
+
+  /**
+   * Rolls back a transaction that keeps other writers waiting, if its client has been idle for
+   * {@code time}.
+   */
+  synchronized void endTransactionIfIdleFor(Duration time) {
+    if (session != null
+        && requests == 0
+        && idle.elapsed().compareTo(time) >= 0
+        && session.transactions().isWriting()) {
+      session.transactions().timeOut(time);
     }
   }
 
@@ -104,8 +114,14 @@ final class ServerConnection implements AdmissionControl {
     }
     if (session == null) {
       session = Session.open(manager.options());
+      meta.restoreProperties(session);
     }
     return session;
+  }
+
+  @Override
+  public synchronized Optional<Session> sessionIfOpen() {
+    return Optional.ofNullable(session);
   }
 
   @Override
@@ -114,6 +130,10 @@ final class ServerConnection implements AdmissionControl {
     Permit logged =
         (rows, failure) ->
             manager.log().statement(owner.user(), owner.peer(), sql, time.elapsed(), rows, failure);
+    if (sessionIfOpen().filter(open -> open.transactions().isWriting()).isPresent()) {
+      // Every slot may be taken by a writer that waits for this one.
+      return logged;
+    }
     try {
       manager.acquireSlot(checkCancelled);
     } catch (RuntimeException e) {

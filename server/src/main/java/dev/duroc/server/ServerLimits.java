@@ -11,6 +11,7 @@ import java.time.Duration;
  * @param queueTime how long a statement waits for a slot before it is rejected
  * @param queryTime how long a statement may hold its slot, running or being read
  * @param idleTime how long an unused connection keeps its session
+ * @param idleTransactionTime how long a transaction that has written may keep the lock while idle
  */
 public record ServerLimits(
     int connections,
@@ -19,12 +20,14 @@ public record ServerLimits(
     int requestBytes,
     Duration queueTime,
     Duration queryTime,
-    Duration idleTime) {
+    Duration idleTime,
+    Duration idleTransactionTime) {
   public static final int CONNECTIONS = 1000;
   public static final int QUERIES = 16;
   public static final int REQUEST_MEGABYTES = 16;
   public static final int QUERY_SECONDS = 3600;
   public static final int IDLE_SECONDS = 3600;
+  public static final int IDLE_TRANSACTION_SECONDS = 60;
   public static final Duration QUEUE_TIME = Duration.ofMinutes(1);
 
   /** The default memory for each query: an equal share of half the heap. */

@@ -130,7 +130,8 @@ class ServerTest {
 
   @Test
   void stopsWhatKeepsItsTurnTooLong() throws Exception {
-    shop.serve(false, new ServerLimits(9, 1, 16 << 20, 1 << 20, LONG, Duration.ofSeconds(1), LONG));
+    shop.serve(
+        false, new ServerLimits(9, 1, 16 << 20, 1 << 20, LONG, Duration.ofSeconds(1), LONG, LONG));
     String pig =
         "a = LOAD 'numbers.csv' AS (n:int); b = FOREACH a GENERATE n; c = FOREACH a GENERATE n;"
             + " d = CROSS a, b, c; e = FILTER d BY $0 + $1 < -$2; EXPLAIN ANALYZE e;";

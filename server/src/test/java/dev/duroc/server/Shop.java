@@ -76,7 +76,14 @@ final class Shop implements AutoCloseable {
 
   static ServerLimits limits(int connections, int queries, Duration queueTime, Duration idleTime) {
     return new ServerLimits(
-        connections, queries, 16 << 20, 1 << 20, queueTime, Duration.ofHours(1), idleTime);
+        connections,
+        queries,
+        16 << 20,
+        1 << 20,
+        queueTime,
+        Duration.ofHours(1),
+        idleTime,
+        idleTime);
   }
 
   Shop serve(boolean allowWrite) {

@@ -3,6 +3,7 @@ package dev.duroc.adapter;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.session.Session;
+import dev.duroc.session.result.TableInfo;
 import dev.duroc.session.workspace.HostProcess;
 import dev.duroc.session.workspace.SessionOptions;
 import dev.duroc.session.workspace.TrustLevel;
@@ -48,8 +49,8 @@ public final class DurocSchemaFactory implements SchemaFactory {
       @Override
       protected Map<String, org.apache.calcite.schema.Table> getTableMap() {
         Map<String, org.apache.calcite.schema.Table> tables = new LinkedHashMap<>();
-        session
-            .tables()
+        session.tables().stream()
+            .filter(TableInfo::isInDefaultSchema)
             .forEach(tableInfo -> tables.put(tableInfo.name(), new DurocTable(session, tableInfo)));
         return tables;
       }

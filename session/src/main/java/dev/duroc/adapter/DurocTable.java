@@ -33,7 +33,7 @@ final class DurocTable extends AbstractTable implements ProjectableFilterableTab
   DurocTable(Session session, TableInfo table) {
     this.session = session;
     this.table = table;
-    columns = Suppliers.memoize(() -> session.columnsOf(table.name()));
+    columns = Suppliers.memoize(() -> session.columnsOf(table));
   }
 
   @Override
@@ -60,6 +60,8 @@ final class DurocTable extends AbstractTable implements ProjectableFilterableTab
                 ? "1"
                 : projected.stream().map(DurocColumn::quotedName).collect(joining(", ")))
             + " FROM "
+            + Quoting.identifier(table.schema())
+            + "."
             + Quoting.identifier(table.name())
             + new FilterPushdown(all, new RexBuilder(context.getTypeFactory())).where(filters);
     AtomicBoolean cancelled = DataContext.Variable.CANCEL_FLAG.get(context);

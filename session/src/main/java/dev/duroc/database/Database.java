@@ -2,250 +2,214 @@ package dev.duroc.database;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import dev.duroc.catalog.Catalog;
-import dev.duroc.catalog.DataDirectory;
-import dev.duroc.catalog.QualifiedNames;
-import dev.duroc.diagnostic.Cancellation;
+import dev.duroc.catalog.RelationName;
+import dev.duroc.database.constraint.Transaction;
+import dev.duroc.database.ddl.DdlExecutor;
+import dev.duroc.database.dml.DmlExecutor;
+import dev.duroc.database.dml.DmlResult;
+import dev.duroc.database.store.StatementContext;
+import dev.duroc.database.store.StatementHost;
+import dev.duroc.database.store.TableStore;
+import dev.duroc.database.store.TableStores;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.Namespace;
-import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.TransactionStatement;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FilePath;
-import dev.duroc.storage.fs.InputFiles;
-import dev.duroc.storage.table.SnapshotInputFiles;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The persistent and temporary tables of one session. Not thread-safe.
+ * The persistent and temporary tables of one session. Not thread-safe, except where a method says
+ * so.
  *
- * <p>Each statement is atomic. Statements that only insert VALUES are batched, with the data
- * directory locked, and written together; so call {@link #flush} before anything else reads a
- * table, and {@link #finishScript} before telling the user that a statement has run.
+ * <p>Call {@link #beforeStatement} before each statement of either language, {@link #failed} when
+ * one has failed for good, and {@link #finishScript} before telling the user that one has run.
  */
 public final class Database implements AutoCloseable {
-  private final TableStore persistent;
-  private final boolean hasDirectory;
-  private final Map<String, TableWriter> pendingWriters =
-      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<FilePath, TableWriter.CachedConstraints> constraintCache =
-      new ConcurrentHashMap<>();
-  private final TemporaryTableStore temporary = new TemporaryTableStore();
-  private final CurrentDatabase current = new CurrentDatabase();
-  private boolean changedSinceCommit;
+  private final TableStores stores;
+  private final Transaction transaction;
+  private final SnapshotProvider snapshots;
+  private final TransactionManager transactions;
+  private final DatabaseSettings settings;
 
   /** Opens the tables in {@code data}. Unless {@code hasDirectory}, only temporary tables exist. */
   public Database(
       Storage storage,
       FilePath data,
       boolean hasDirectory,
-      Supplier<Map<String, String>> settings) {
-    DataDirectory directory =
-        hasDirectory ? new StorageDataDirectory(storage, data, settings) : DataDirectory.EMPTY;
-    this.persistent = new TableStore(new Catalog(directory), storage, data, /* persistent= */ true);
-    this.hasDirectory = hasDirectory;
+      Supplier<Map<String, String>> readOptions) {
+    stores = new TableStores(storage, data, hasDirectory, readOptions, this::afterLocking);
+    transaction = new Transaction(stores);
+    snapshots = new SnapshotProvider(stores);
+    transactions = new TransactionManager(transaction, stores, snapshots);
+    settings = new DatabaseSettings(transactions, transaction, stores);
+  }
+
+  public TransactionManager transactions() {
+    return transactions;
+  }
+
+  public DatabaseSettings settings() {
+    return settings;
   }
 
   public Namespace namespace(Namespace.Aliases aliases, Namespace.Scripts scripts) {
-    return new Namespace(persistent.catalog(), temporary.catalog(), aliases, scripts);
+    return new Namespace(
+        stores.catalog(), stores.temporarySchema(), settings.searchPath(), aliases, scripts);
   }
 
-  public boolean hasTemporaryTables() {
-    return !temporary.catalog().schema().names().isEmpty();
+  /** Whether replacing this object would lose nothing but what JDBC's connection properties say. */
+  public boolean isPristine() {
+    return stores.temporarySchema().tableNames().isEmpty()
+        && settings.areUnchanged()
+        && transactions.isIdle();
   }
 
   /**
    * Invalidates the column types that were inferred from samples; see {@link
-   * Catalog#invalidateSampledTypes}.
+   * DirectoryCatalog#invalidateSampledTypes}.
    */
   public boolean invalidateSampledTypes() {
-    return persistent.catalog().invalidateSampledTypes();
+    return stores.catalog().invalidateSampledTypes();
   }
 
-  /** The input files for one run of the engine. */
-  public InputFiles inputs() {
-    return temporary.combineWith(new SnapshotInputFiles(persistent.storage()));
+  /** Makes the catalog look at the data directory's last commit again. */
+  public void refresh() {
+    snapshots.reset();
   }
 
-  /**
-   * Executes any statement other than a query statement, and returns the number of rows written or
-   * deleted.
-   */
-  public long execute(ParsedStatement parsed, StatementHost host) {
+  /** Opens the input files for one run of the engine. */
+  public QueryInputs inputs(List<RelNode> plans) {
+    stores.flush();
+    return snapshots.open(plans, transactions.startQuery());
+  }
+
+  /** Whether a statement failed because another session committed while it was being planned. */
+  public boolean wasPlannedDuringCommit(DurocException failure) {
+    // Transactions' own errors, and a cancellation, have nothing to do with the tables that were
+    // seen.
+    return !failure.diagnostic().code().sqlState().matches("25...|3B...|55P03|57014|42601")
+        && snapshots.wasPlannedDuringCommit();
+  }
+
+  /** Prepares for a statement, which is null for one of Pig Latin. */
+  public void beforeStatement(@Nullable ParsedStatement parsed, StatementHost host) {
+    SqlStatement statement = parsed == null ? null : parsed.statement();
+    if (!(statement instanceof SqlStatement.InsertValues)) {
+      transactions.endBatch(host);
+      if (!(statement instanceof SqlStatement.Dml
+          || statement instanceof SqlStatement.ResultStatement
+          || statement instanceof TransactionStatement)) {
+        transaction.forgetRules();
+      }
+    }
+    refresh();
+    if (!(statement instanceof TransactionStatement)) {
+      transactions.beforeStatement(
+          /* opensBlock= */ !(statement instanceof SqlStatement.SetSettings
+              || statement instanceof SqlStatement.Use));
+    }
+    if (!(statement instanceof SqlStatement.InsertValues
+        || statement instanceof TransactionStatement)) {
+      stores.flush();
+    }
+    if (parsed != null && parsed.index().locksRows()) {
+      transactions.lock(host);
+    }
+  }
+
+  /** Executes any statement other than one that returns a result or changes a setting. */
+  public DmlResult execute(ParsedStatement parsed, StatementHost host) {
     SqlStatement statement = parsed.statement();
-    StatementContext context = new StatementContext(parsed.span(), host);
-    if (statement instanceof SqlStatement.InsertValues insert && isBatchable(insert, parsed)) {
-      return writerOf(insert.table(), context).write(insert, context);
-    } else if (statement instanceof SqlStatement.Dml) {
-      return runUnbatched(() -> new DmlExecutor(this, context).run(parsed));
+    StatementContext context = new StatementContext(parsed.span(), host, stores);
+    if (statement instanceof SqlStatement.Dml) {
+      boolean joinsBatch =
+          statement instanceof SqlStatement.InsertValues insert && insert.clauses().isPlain();
+      return transactions.write(context, joinsBatch, () -> dml(context).run(parsed));
     } else if (statement instanceof SqlStatement.Ddl ddl) {
-      long count = runUnbatched(() -> new DdlExecutor(this, context).run(ddl));
-      changedSinceCommit = true;
-      return count;
-    } else if (statement instanceof SqlStatement.Commit) {
-      commit();
-    } else if (statement instanceof SqlStatement.Rollback) {
-      rollback();
-    } else if (statement instanceof SqlStatement.DropDatabase drop) {
-      dropDatabase(drop, context);
+      DmlResult result =
+          transactions.write(
+              context, /* joinsBatch= */ false, () -> DmlResult.of(ddl(context).run(ddl)));
+      if (settings.ddlCommits()
+          && !(ddl instanceof SqlStatement.Create create && create.header().temporary())) {
+        transactions.commit(context);
+      }
+      return result;
+    } else if (statement instanceof TransactionStatement control) {
+      transactions.execute(control, context);
+      if (control instanceof TransactionStatement.SetModes set && set.forSession()) {
+        settings.markChanged();
+      }
     } else if (statement instanceof SqlStatement.Use use) {
-      flush();
-      current.use(use, persistent);
+      if (!context.isInSchemaFile()) {
+        settings.use(use);
+        settings.markChanged();
+      }
     } else {
       checkArgument(statement instanceof SqlStatement.Ignored, "nothing runs %s", statement);
     }
-    return 0;
+    return DmlResult.NONE;
   }
 
   /** Inserts the rows of a plan into a table, matching fields to columns by name. */
-  public long insert(String table, Span span, RelNode plan, StatementHost host) {
-    return runUnbatched(
-        () ->
-            new DmlExecutor(this, new StatementContext(span, host))
-                .insertByName(table, span, plan));
+  public long insert(RelationName table, RelNode plan, StatementHost host) {
+    StatementContext context = contextOf(table.span(), host);
+    return transactions
+        .write(
+            context,
+            /* joinsBatch= */ false,
+            () -> DmlResult.of(dml(context).insertByName(table, plan)))
+        .count();
   }
 
-  /** Flushes, and marks the point that a {@link #rollback} would have to return to. */
-  public void commit() {
-    flush();
-    changedSinceCommit = false;
+  public StatementContext contextOf(Span statement, StatementHost host) {
+    return new StatementContext(statement, host, stores);
   }
 
-  /** Fails if anything has changed since the last commit, because changes cannot be undone. */
-  public void rollback() {
-    flush();
-    if (changedSinceCommit) {
-      changedSinceCommit = false;
-      throw WriteErrors.cannotRollBack();
-    }
+  /** Notes that a statement has failed, which aborts the transaction that it is in. */
+  public void failed(DurocException failure) {
+    transactions.abort(failure);
   }
 
-  /** Writes the pending rows and releases the lock, so that other sessions can write. */
-  public void flush() {
-    try {
-      // These rows belong to statements that have already succeeded.
-      Cancellation.runDeferring(() -> pendingWriters.values().forEach(this::commit));
-    } finally {
-      try {
-        pendingWriters.values().forEach(TableWriter::close);
-      } finally {
-        pendingWriters.clear();
-        persistent.unlock();
-      }
-    }
+  /** Commits the INSERTs that were batched outside any transaction. */
+  public void finishScript(StatementHost host) {
+    transactions.endBatch(host);
   }
 
-  /**
-   * Flushes at the end of a script. Pending rows that only this session can read may stay pending.
-   */
-  public void finishScript() {
-    if (pendingWriters.values().stream().allMatch(TableWriter::canStayPending)) {
-      pendingWriters.values().forEach(writer -> writer.valuesEvaluator().clearCachedDefaults());
-      persistent.unlock();
-    } else {
-      flush();
-    }
+  /** Whether the session holds the data directory's lock. May be called from any thread. */
+  public boolean isWriting() {
+    return stores.persistent().filter(TableStore::isWriting).isPresent();
   }
 
   /** Deletes the temporary tables. May be called from any thread. */
   @Override
   public void close() {
-    constraintCache.values().forEach(cached -> cached.constraints().close());
-    temporary.close();
+    stores.close();
   }
 
-  TableStore persistent() {
-    return persistent;
-  }
-
-  /** The store in which a new table is created. */
-  TableStore storeFor(boolean isTemporary) {
-    persistent.storage().accessControl().checkWritable();
-    return isTemporary || !hasDirectory ? temporary.store() : persistent;
-  }
-
-  /** The store that holds the table or view with this name, if there is one. */
-  TableStore storeOf(String name) {
-    return storeFor(temporary.catalog().schema().names().contains(name));
-  }
-
-  WriteTarget target(String name, Span span, WriteTarget.Access access, StatementContext context) {
-    WriteTarget target = WriteTarget.named(name, span, access, storeOf(name), context);
-    requireChangeable(target.store(), name, span);
-    return target;
-  }
-
-  /** Fails if, after USE, the name refers to another database's table. */
-  void requireChangeable(TableStore store, String name, Span span) {
-    if (store.isPersistent()) {
-      current.requireContains(name, span);
+  private DmlExecutor dml(StatementContext context) {
+    if (stores.temporary().isEmpty()) {
+      stores.disk().accessControl().checkWritable();
     }
+    return new DmlExecutor(transaction, context);
   }
 
-  void recordCreated(TableStore store, String name) {
-    if (store.isPersistent()) {
-      current.add(name);
+  private DdlExecutor ddl(StatementContext context) {
+    stores.disk().accessControl().checkWritable();
+    if (stores.persistent().isEmpty()) {
+      stores.createTemporarySchema();
     }
+    return new DdlExecutor(transaction, context);
   }
 
-  TableWriter open(WriteTarget target, TableWriter.Mode mode, StatementContext context) {
-    return new TableWriter(target, mode, constraintCache.remove(target.location().path()), context);
-  }
-
-  void commit(TableWriter writer) {
-    changedSinceCommit = true;
-    writer
-        .commit()
-        .ifPresent(cached -> constraintCache.put(writer.target().location().path(), cached));
-  }
-
-  private TableWriter writerOf(SqlToken table, StatementContext context) {
-    TableWriter writer = pendingWriters.get(table.unquoted());
-    if (writer == null) {
-      WriteTarget target =
-          target(table.unquoted(), table.span(), WriteTarget.Access.ADD_FILES, context);
-      if (pendingWriters.values().stream()
-          .anyMatch(it -> it.target().location().equals(target.location()))) {
-        // Two tables share a LOCATION.
-        flush();
-        return writerOf(table, context);
-      }
-      writer = open(target, TableWriter.Mode.APPEND, context);
-      pendingWriters.put(table.unquoted(), writer);
-    }
-    return writer;
-  }
-
-  private void dropDatabase(SqlStatement.DropDatabase drop, StatementContext context) {
-    if (!QualifiedNames.isDataDirectory(drop.name().unquoted())) {
-      if (!drop.ifExists()) {
-        context.host().warn(WriteErrors.nothingDropped(context.text()));
-      }
-    } else if (!persistent.catalog().tableNames().isEmpty()) {
-      throw WriteErrors.cannotDropDirectory(drop.name());
-    }
-  }
-
-  private long runUnbatched(LongSupplier statement) {
-    flush();
-    try {
-      return statement.getAsLong();
-    } finally {
-      persistent.unlock();
-    }
-  }
-
-  /**
-   * Whether an INSERT can be batched. An INSERT with a subquery cannot, because the subquery must
-   * see the earlier rows.
-   */
-  private static boolean isBatchable(SqlStatement.InsertValues insert, ParsedStatement parsed) {
-    return !insert.overwrite() && parsed.index().tablesIn(parsed.span()).size() == 1;
+  private void afterLocking() {
+    snapshots.requireUnchanged();
   }
 }

@@ -1,9 +1,9 @@
 /**
- * Executes DDL and DML. Start at {@link Database}.
+ * A session's tables and transactions. Start at {@link Database}.
  *
- * <p>Tables live in a {@link TableStore}: the data directory, or a private directory for temporary
- * tables. Every row is written through a {@link TableWriter}, and queries run through the {@link
- * StatementHost}.
+ * <p>{@link TransactionManager} decides when changes are committed or undone, and {@link
+ * SnapshotProvider} what a query sees. Statements are executed in {@code ddl} and {@code dml},
+ * which keep to the rules of {@code constraint} and write through {@code store}.
  */
 @NullMarked
 package dev.duroc.database;

@@ -2,7 +2,10 @@ package dev.duroc.session;
 
 import com.google.common.collect.Sets;
 import dev.duroc.builtin.type.Schema;
+import dev.duroc.catalog.RelationName;
+import dev.duroc.catalog.SchemaProvider;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.parse.ScriptReader;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.PigKeywords;
@@ -50,8 +53,26 @@ public final class CompletionSource {
     return orEmpty(() -> session.planner().names());
   }
 
+  /** The tables that need no qualifier. */
   public List<String> tables() {
-    return orEmpty(() -> session.planner().sql().namespace().tableNames().stream().toList());
+    return orEmpty(() -> session.planner().sql().namespace().tableNames());
+  }
+
+  public List<String> schemas() {
+    return orEmpty(() -> session.planner().sql().namespace().catalog().schemaNames());
+  }
+
+  public List<String> tablesIn(String schema) {
+    return orEmpty(
+        () ->
+            session
+                .planner()
+                .sql()
+                .namespace()
+                .catalog()
+                .schema(schema)
+                .map(SchemaProvider::tableNames)
+                .orElse(List.of()));
   }
 
   /** The columns of a table, or the fields of an alias both with and without their prefixes. */
@@ -59,8 +80,9 @@ public final class CompletionSource {
     return orEmpty(
         () -> {
           SessionPlanner planner = session.planner();
-          if (planner.isTable(Name.of(relation))) {
-            return planner.columnsOf(relation).stream().map(ResultColumn::name).toList();
+          RelationName table = RelationName.parse(relation, Span.NOWHERE);
+          if (table.schema() != null || planner.isTable(Name.of(relation))) {
+            return planner.columnsOf(table).stream().map(ResultColumn::name).toList();
           }
           return Stream.ofNullable(planner.relation(Name.of(relation)).bound().schema())
               .flatMap(schema -> Stream.of(schema, schema.withoutPrefixes()))

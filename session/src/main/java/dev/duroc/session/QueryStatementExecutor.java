@@ -1,6 +1,8 @@
 package dev.duroc.session;
 
 import com.google.common.base.Splitter;
+import dev.duroc.catalog.RelationName;
+import dev.duroc.database.dml.CopyFormat;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Dialect;
 import dev.duroc.explain.SqlSteps;
@@ -11,7 +13,6 @@ import dev.duroc.session.result.ResultColumn;
 import dev.duroc.session.result.ResultPlan;
 import dev.duroc.session.result.RowsResult;
 import dev.duroc.session.result.ShowKeysResult;
-import dev.duroc.session.result.TableInfo;
 import dev.duroc.session.result.TextResult;
 import dev.duroc.session.run.ExplainRunner;
 import dev.duroc.session.run.PlanRunner;
@@ -22,9 +23,11 @@ import dev.duroc.sql.DialectHints;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.QueryLinter;
+import dev.duroc.sql.RelationInfo;
 import dev.duroc.sqllexer.DialectSetting;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.TableName;
 import dev.duroc.statement.DerivedColumns;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,18 +44,23 @@ record QueryStatementExecutor(SessionState session, SessionPlanner planner, Plan
     if (statement instanceof SqlStatement.ShowTables show) {
       return tables(show);
     } else if (statement instanceof SqlStatement.ShowColumns show) {
-      SqlToken table = show.table();
-      return describe(planner.sql().table(table.unquoted(), table.span()));
+      return describe(planner.sql().table(RelationName.of(show.table())));
+    } else if (statement instanceof SqlStatement.ShowSchemas) {
+      return texts("name", planner.sql().namespace().catalog().schemaNames());
     } else if (statement instanceof SqlStatement.ShowCreate show) {
       return declaration(show.table());
     } else if (statement instanceof SqlStatement.ShowKeys show) {
       return keys(show.table());
     } else if (statement instanceof SqlStatement.ShowSetting show) {
-      Map.Entry<String, String> setting = new SqlSettings(session.settings()).show(show.name());
-      RelDataType text = planner.types().createSqlType(SqlTypeName.VARCHAR);
-      return RowsResult.of(
-          List.of(new ResultColumn(setting.getKey(), text)),
-          List.<@Nullable Object[]>of(new Object[] {setting.getValue()}));
+      String name = show.name().value();
+      Map.Entry<String, String> setting =
+          session
+              .database()
+              .settings()
+              .show(name)
+              .map(value -> Map.entry(name, value))
+              .orElseGet(() -> new SqlSettings(session.settings()).show(show.name()));
+      return texts(setting.getKey(), List.of(setting.getValue()));
     } else if (statement instanceof SqlStatement.TranslateAlias translate) {
       return script(new SessionTranslator(session, runner::warn).ofAlias(translate, planner));
     }
@@ -72,6 +80,24 @@ record QueryStatementExecutor(SessionState session, SessionPlanner planner, Plan
       case DESCRIBE -> describe(query);
       default -> runner.stream(ResultPlan.of(query.requireBound()));
     };
+  }
+
+  /** Executes COPY TO STDOUT. */
+  Result copy(SqlStatement.CopyTo copy) {
+    PlannedQuery query = planner.sql().prepare(copy.query()).requireBound();
+    CopyFormat format = new CopyFormat(copy.options(), query, runner.timeZone());
+    RowsResult rows = runner.stream(ResultPlan.of(query));
+    return TextResult.streaming(
+        "copy",
+        format.header(),
+        () -> Optional.ofNullable(rows.next()).map(format::line),
+        rows::close);
+  }
+
+  private RowsResult texts(String title, List<String> values) {
+    return RowsResult.of(
+        List.of(new ResultColumn(title, planner.types().createSqlType(SqlTypeName.VARCHAR))),
+        values.stream().<@Nullable Object[]>map(value -> new Object[] {value}).toList());
   }
 
   private static Result script(String text) {
@@ -95,7 +121,15 @@ record QueryStatementExecutor(SessionState session, SessionPlanner planner, Plan
     SqlFunctions.LikeFunction like = new SqlFunctions.LikeFunction();
     List<String> patterns = Splitter.on('|').splitToList(show.pattern().replace('*', '%'));
     List<@Nullable Object[]> rows = new ArrayList<>();
-    for (TableInfo table : TableInfo.in(planner.sql().namespace())) {
+    Namespace namespace = planner.sql().namespace();
+    List<RelationInfo> listed =
+        show.schema()
+            .flatMap(
+                name ->
+                    namespace.qualifiedSchema(RelationName.of(name.unquoted(), "", name.span())))
+            .map(schema -> RelationInfo.in(schema, namespace))
+            .orElseGet(() -> RelationInfo.visible(namespace));
+    for (RelationInfo table : listed) {
       if ((table.view() || !show.onlyViews())
           && patterns.stream().anyMatch(pattern -> like.ilike(table.name(), pattern))) {
         String kind = (table.temporary() ? "temporary " : "") + (table.view() ? "view" : "table");
@@ -107,17 +141,21 @@ record QueryStatementExecutor(SessionState session, SessionPlanner planner, Plan
         List.of(new ResultColumn("name", text), new ResultColumn("kind", text)), rows);
   }
 
-  private RowsResult keys(Optional<SqlToken> table) {
-    // A missing table is an error, not a table without keys.
-    table.ifPresent(name -> planner.sql().table(name.unquoted(), name.span()));
+  private RowsResult keys(Optional<TableName> table) {
     Namespace namespace = planner.sql().namespace();
-    List<String> tables = table.map(it -> List.of(it.unquoted())).orElseGet(namespace::tableNames);
-    return ShowKeysResult.of(tables, namespace, planner.types());
+    List<RelationInfo> tables =
+        table
+            .map(RelationName::of)
+            .map(name -> List.of(RelationInfo.of(namespace.require(name), name.name(), namespace)))
+            .orElseGet(() -> RelationInfo.all(namespace));
+    return ShowKeysResult.of(tables, planner.types());
   }
 
-  private TextResult declaration(SqlToken table) {
-    String name = table.unquoted();
-    List<Span> declared = planner.sql().namespace().catalogOf(name).schema().statementsOf(name);
+  private TextResult declaration(TableName written) {
+    SqlToken table = written.last();
+    RelationName name = RelationName.of(written);
+    List<Span> declared =
+        planner.sql().namespace().require(name).declarations().statementsOf(name.name());
     if (!declared.isEmpty()) {
       List<String> statements = new ArrayList<>();
       Dialect dialect = table.span().dialect();
@@ -130,7 +168,7 @@ record QueryStatementExecutor(SessionState session, SessionPlanner planner, Plan
       }
       return TextResult.of("statement", statements);
     }
-    String columns = DerivedColumns.of(planner.sql().table(name, table.span()), List.of(), table);
+    String columns = DerivedColumns.of(planner.sql().table(name), List.of(), table);
     return TextResult.of(
         "statement", List.of("CREATE TABLE " + table.text() + " " + columns + ";"));
   }

@@ -1,6 +1,7 @@
 package dev.duroc.session;
 
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.dialect.Dialect;
 import dev.duroc.latin.parse.ScriptReader;
@@ -29,6 +30,9 @@ import java.util.function.Consumer;
  * before requesting another. An error ends the script, and pending STOREs never run.
  */
 public final class ScriptExecution {
+
+  /** How often a statement is planned, while other sessions' commits spoil that. */
+  static final int MAX_ATTEMPTS = 100;
 
   /** A call frame: the top-level script, or one called by {@code run} or {@code exec}. */
   record Frame(
@@ -76,8 +80,11 @@ public final class ScriptExecution {
         () -> {
           try {
             return advance();
+          } catch (RuntimeException | Error e) {
+            session.database().failed(Exceptions.explain(e));
+            throw e;
           } finally {
-            session.finishScript();
+            session.finishScript(statements.host(session.planner()));
           }
         });
   }
@@ -163,6 +170,7 @@ public final class ScriptExecution {
       if (result.isPresent()) {
         if (result.get() instanceof RowsResult table) {
           table.setStatement(statement.span());
+          table.onFailure(session.database().transactions().aborter());
         }
         return result;
       }
@@ -182,7 +190,7 @@ public final class ScriptExecution {
         return runSql(statement);
       }
       session.markPigLatinRun();
-      session.database().flush();
+      session.database().beforeStatement(null, statements.host(planner));
       if (statement instanceof Statement.Command command && FileCommand.isFileCommand(command)) {
         stores.flush();
         atCommand = true;
@@ -200,17 +208,22 @@ public final class ScriptExecution {
   }
 
   /**
-   * Runs a SQL statement, and retries once if it failed because of a wrongly inferred type. That is
-   * safe because a failed statement changes nothing.
+   * Runs a SQL statement. It is run again if it failed because of a wrongly inferred type, or
+   * because another session committed while it was planned. That is safe because a failed statement
+   * changes nothing.
    */
   private Optional<Result> runSql(Statement statement) {
-    try {
-      return statements.run(statement);
-    } catch (DurocException e) {
-      if (session.prepareRetry(e)) {
-        return statements.run(statement);
+    boolean reinferred = false;
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return statements.sql(statement.span());
+      } catch (DurocException e) {
+        if (!reinferred && session.prepareRetry(e)) {
+          reinferred = true;
+        } else if (attempt >= MAX_ATTEMPTS || !session.database().wasPlannedDuringCommit(e)) {
+          throw e;
+        }
       }
-      throw e;
     }
   }
 

@@ -26,11 +26,13 @@ import dev.duroc.session.workspace.Workspace;
 import dev.duroc.sqllexer.DialectSetting;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.fs.FileStore;
 import dev.duroc.translate.pig.PigScript;
 import dev.duroc.translate.pig.Style;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * One user's session: a data directory, aliases, parameters and settings. Threads may share a
@@ -39,14 +41,14 @@ import java.util.function.Consumer;
  * <p>Every method reports failure with a {@link DurocException}.
  */
 public final class Session implements AutoCloseable {
-  /** The name of the only schema, which holds every table. */
+  /** The name of the default schema, which is the data directory. */
   public static final String SCHEMA = Catalog.SCHEMA;
 
   private final SessionState state;
   private final SessionOptions options;
 
-  private Session(SessionOptions options) {
-    this.state = SessionState.open(options);
+  private Session(SessionOptions options, UnaryOperator<FileStore> fileSystems) {
+    this.state = SessionState.open(options, fileSystems);
     this.options = options;
   }
 
@@ -56,7 +58,15 @@ public final class Session implements AutoCloseable {
   }
 
   public static Session open(SessionOptions options) {
-    return new Session(options);
+    return open(options, UnaryOperator.identity());
+  }
+
+  /**
+   * Opens a session that uses each file system through a wrapper, which can watch or fail its
+   * operations.
+   */
+  public static Session open(SessionOptions options, UnaryOperator<FileStore> fileSystems) {
+    return new Session(options, fileSystems);
   }
 
   /**
@@ -131,7 +141,21 @@ public final class Session implements AutoCloseable {
     CancellationToken cancellation = state.closeToken().newChild();
     cancellers.accept(cancellation::cancel);
     return state.withLock(
-        cancellation, () -> state.planner().signatureOf(state.settings().inDialect(source)));
+        cancellation,
+        () -> {
+          for (int attempt = 1; ; attempt++) {
+            try {
+              return state.planner().signatureOf(state.settings().inDialect(source));
+            } catch (DurocException e) {
+              if (attempt == ScriptExecution.MAX_ATTEMPTS
+                  || !state.database().wasPlannedDuringCommit(e)) {
+                state.database().failed(e);
+                throw e;
+              }
+              state.database().refresh();
+            }
+          }
+        });
   }
 
   /**
@@ -147,7 +171,9 @@ public final class Session implements AutoCloseable {
   }
 
   private Session openScratch() {
-    return open(SessionOptions.of(options.host(), null, TrustLevel.CONFINED));
+    Session scratch = open(SessionOptions.of(options.host(), null, TrustLevel.CONFINED));
+    scratch.state.database().settings().isolateTables();
+    return scratch;
   }
 
   /** Runs a source in its own dialect, and passes on the rows of its queries. */
@@ -191,6 +217,11 @@ public final class Session implements AutoCloseable {
     return state.settings().dialect();
   }
 
+  public List<String> schemas() {
+    return state.withLock(() -> state.planner().sql().namespace().catalog().schemaNames());
+  }
+
+  /** The tables and views of every schema. */
   public List<TableInfo> tables() {
     return state.withLock(state::tables);
   }
@@ -211,18 +242,13 @@ public final class Session implements AutoCloseable {
     return state.isPristine();
   }
 
-  /** Equivalent to the COMMIT statement. */
-  public void commit() {
-    state.runWithLock(state.database()::commit);
+  /** What JDBC can say about transactions without a statement. */
+  public TransactionControl transactions() {
+    return new TransactionControl(state);
   }
 
-  /** Equivalent to the ROLLBACK statement, which fails if there is anything to undo. */
-  public void rollback() {
-    state.runWithLock(state.database()::rollback);
-  }
-
-  public List<ResultColumn> columnsOf(String table) {
-    return state.withLock(() -> state.planner().columnsOf(table));
+  public List<ResultColumn> columnsOf(TableInfo table) {
+    return state.withLock(() -> state.planner().columnsOf(table.qualifiedName()));
   }
 
   /** The keywords and names for an editor to complete and highlight. */

@@ -1,14 +1,20 @@
 package dev.duroc.session;
 
-import dev.duroc.database.StatementHost;
+import dev.duroc.catalog.RelationName;
+import dev.duroc.database.Database;
+import dev.duroc.database.dml.DmlResult;
+import dev.duroc.database.store.StatementHost;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.StatementAction;
 import dev.duroc.latin.syntax.Statement;
+import dev.duroc.runtime.CancellationToken;
 import dev.duroc.session.grunt.FileCommand;
 import dev.duroc.session.plan.SessionPlanner;
 import dev.duroc.session.result.DescribeResult;
 import dev.duroc.session.result.Result;
+import dev.duroc.session.result.ResultColumn;
 import dev.duroc.session.result.ResultPlan;
+import dev.duroc.session.result.RowsResult;
 import dev.duroc.session.result.TextResult;
 import dev.duroc.session.run.PlanRunner;
 import dev.duroc.session.run.ScriptStatementHost;
@@ -20,6 +26,7 @@ import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.SqlStatement.Setting;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
@@ -49,9 +56,7 @@ final class StatementExecutor {
 
   Optional<Result> run(Statement statement) {
     SessionPlanner planner = script.frame().planner();
-    if (statement instanceof Statement.Sql) {
-      return sql(statement.span(), planner);
-    }
+
     if (statement instanceof Statement.Describe describe && planner.isTable(describe.alias())) {
       return Optional.of(
           DescribeResult.describe(planner.columnsOf(describe.alias().text()), planner.types()));
@@ -72,7 +77,10 @@ final class StatementExecutor {
       changedRows +=
           session
               .database()
-              .insert(insert.table().value(), insert.table().span(), rows, statementHost(planner));
+              .insert(
+                  RelationName.parse(insert.table().value(), insert.table().span()),
+                  rows,
+                  host(planner));
     } else if (action instanceof StatementAction.Set set) {
       session.set(set);
     } else if (!(action instanceof StatementAction.None)) {
@@ -85,24 +93,41 @@ final class StatementExecutor {
     return changedRows;
   }
 
-  private Optional<Result> sql(Span text, SessionPlanner planner) {
+  Optional<Result> sql(Span text) {
+    SessionPlanner planner = script.frame().planner();
+    Database database = session.database();
+    StatementHost host = host(planner);
     ParsedStatement parsed = SqlPlanner.parse(text, parameters);
     SqlStatement statement = parsed.statement();
     QueryLinter.nullComparisons(parsed).forEach(runner::warn);
+    database.beforeStatement(parsed, host);
+    QueryStatementExecutor queries = new QueryStatementExecutor(session, planner, runner);
     if (statement instanceof SqlStatement.ResultStatement resultStatement) {
-      session.database().flush();
-      return Optional.of(
-          new QueryStatementExecutor(session, planner, runner).execute(resultStatement));
+      return Optional.of(queries.execute(resultStatement));
+    } else if (statement instanceof SqlStatement.CopyTo copy && copy.path() == null) {
+      return Optional.of(queries.copy(copy));
     } else if (statement instanceof SqlStatement.SetSettings set) {
-      session.database().flush();
-      set.settings().forEach(new SqlSettings(session.settings())::set);
-    } else {
-      changedRows += session.database().execute(parsed, statementHost(planner));
+      for (Setting setting : set.settings()) {
+        database.settings().set(setting, database.contextOf(text, host));
+        new SqlSettings(session.settings()).set(setting);
+      }
+      return Optional.empty();
     }
-    return Optional.empty();
+    DmlResult result = database.execute(parsed, host);
+    changedRows += result.count();
+    return Optional.ofNullable(result.returned())
+        .map(
+            rows ->
+                new RowsResult(
+                    RowsResult.Origin.QUERY,
+                    ResultColumn.zip(rows.names(), rows.types()),
+                    runner.timeZone(),
+                    rows.values().iterator(),
+                    new CancellationToken(),
+                    () -> {}));
   }
 
-  private StatementHost statementHost(SessionPlanner planner) {
+  StatementHost host(SessionPlanner planner) {
     return new ScriptStatementHost(session.workspace(), planner, runner, parameters);
   }
 }

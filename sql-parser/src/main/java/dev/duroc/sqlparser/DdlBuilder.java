@@ -3,32 +3,42 @@ package dev.duroc.sqlparser;
 import static dev.duroc.sqlparser.NodeFactory.token;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AlterDeclarationContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.AlterNothingContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AlterTableContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.AlterViewContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.CascadeContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CreateHeaderContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.CreateSchemaContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CreateTableAsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CreateTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CreateViewContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CreatedNameContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DropContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.DropDatabaseContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.MakeSerialContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.DropIndexContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.DropSchemaContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.IndexDeclarationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PigLoadContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PigScriptContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedNamesContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.RenameTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SequenceContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SequenceOptionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TableDeclarationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TableOptionContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.UniqueIndexContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ViewDeclarationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ViewHeaderContext;
+import dev.duroc.sqlparser.tree.Alteration;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.SqlStatement.Header;
 import dev.duroc.sqlparser.tree.SqlStatement.IfExists;
+import dev.duroc.sqlparser.tree.TableName;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.ViewDefinition;
 import java.util.List;
@@ -56,6 +66,9 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
   public SqlStatement visitCreateTable(CreateTableContext create) {
     Header header = header(create.createHeader(), create.createdName());
     TableSyntax table = tables.table(create.tableBody());
+    if (create.tableBody().tableElement().isEmpty()) {
+      throw nodes.unsupported("a table with no columns", create.tableBody());
+    }
     PigLoadContext load = create.pigLoad();
     if (create.query() != null) {
       throw Diagnostic.unsupported("CREATE TABLE with both types and a query")
@@ -124,7 +137,7 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
 
   private Header header(CreateHeaderContext header, CreatedNameContext name) {
     IfExists ifExists =
-        name.ifNotExists != null
+        name.ifNotExists() != null
             ? IfExists.KEEP
             : header.replace != null ? IfExists.REPLACE : IfExists.FAIL;
     return new Header(
@@ -135,50 +148,128 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
   }
 
   @Override
-  public SqlStatement visitAlterDeclaration(AlterDeclarationContext alter) {
-    return new SqlStatement.AlterTable(
-        nodes.table(alter.qualifiedName()), tables.alteration(alter.alterAction()));
+  public SqlStatement visitAlterDeclaration(AlterDeclarationContext declaration) {
+    return visit(declaration.alterTable());
+  }
+
+  @Override
+  public SqlStatement visitIndexDeclaration(IndexDeclarationContext declaration) {
+    return visit(declaration.uniqueIndex());
+  }
+
+  @Override
+  public SqlStatement visitUniqueIndex(UniqueIndexContext index) {
+    return new ConstraintBuilder(nodes).index(index);
   }
 
   @Override
   public SqlStatement visitAlterTable(AlterTableContext alter) {
-    SqlToken table = nodes.table(alter.qualifiedName());
-    if (alter.alterAction() instanceof MakeSerialContext serial) {
-      serial
-          .sequenceOptions()
-          .forEach(options -> options.sequenceOption().forEach(this::requireOne));
-    }
-    return alter.alterAction() instanceof AlterNothingContext
+    List<Alteration> actions =
+        alter.alterAction().stream()
+            .flatMap(action -> new AlterationBuilder(nodes).visit(action).stream())
+            .toList();
+    return actions.isEmpty()
         ? new SqlStatement.Ignored()
-        : new SqlStatement.AlterTable(table, tables.alteration(alter.alterAction()));
+        : new SqlStatement.AlterTable(
+            nodes.table(alter.qualifiedName()),
+            /* view= */ false,
+            alter.ifExists() != null,
+            actions);
+  }
+
+  @Override
+  public SqlStatement visitAlterView(AlterViewContext alter) {
+    return alter.label() == null
+        ? new SqlStatement.Ignored()
+        : new SqlStatement.AlterTable(
+            nodes.table(alter.qualifiedName()),
+            /* view= */ true,
+            alter.ifExists() != null,
+            List.of(new Alteration.RenameTo(new TableName(List.of(token(alter.label()))))));
+  }
+
+  @Override
+  public SqlStatement visitRenameTable(RenameTableContext rename) {
+    return new SqlStatement.AlterTable(
+        nodes.table(rename.qualifiedName(0)),
+        /* view= */ false,
+        /* ifExists= */ false,
+        List.of(
+            new Alteration.RenameTo(new TableName(NodeFactory.parts(rename.qualifiedName(1))))));
   }
 
   /** A column that uses a sequence becomes a SERIAL, so the sequence itself need not be kept. */
   @Override
   public SqlStatement visitSequence(SequenceContext sequence) {
-    sequence.sequenceOption().forEach(this::requireOne);
-    return new SqlStatement.Ignored();
-  }
-
-  private void requireOne(SequenceOptionContext option) {
-    if (!option.signedNumber().getText().equals("1")) {
-      throw Diagnostic.unsupported("a sequence that does not count 1, 2, 3")
-          .at(nodes.span(option.signedNumber()))
-          .fix("give the first row its number; later ones count on from the highest")
-          .toException();
+    Long next = sequence.restart == null ? null : Long.valueOf(1);
+    for (SequenceOptionContext option : sequence.sequenceOption()) {
+      if (token(option).is("RESTART") && !token(option.signedNumber()).is("-")) {
+        next = AlterationBuilder.integer(token(option.stop));
+      } else if (!option.signedNumber().getText().equals("1")) {
+        throw Diagnostic.unsupported("a sequence that does not count 1, 2, 3")
+            .at(nodes.span(option.signedNumber()))
+            .fix("give the first row its number; later ones count on from the highest")
+            .toException();
+      }
     }
+    return next == null
+        ? new SqlStatement.Ignored()
+        : new SqlStatement.RestartSequence(
+            Lists.transform(NodeFactory.parts(sequence.qualifiedName()), SqlToken::unquoted),
+            next,
+            /* mustExist= */ true);
   }
 
   @Override
   public SqlStatement visitDrop(DropContext drop) {
     return new SqlStatement.Drop(
         token(drop.kind).is("VIEW"),
+        drop.temporary != null,
         drop.ifExists() != null,
-        drop.tableList().qualifiedName().stream().map(nodes::table).toList());
+        names(drop.qualifiedNames()),
+        cascades(drop.cascade()));
   }
 
   @Override
-  public SqlStatement visitDropDatabase(DropDatabaseContext drop) {
-    return new SqlStatement.DropDatabase(token(drop.label()), drop.ifExists() != null);
+  public SqlStatement visitDropIndex(DropIndexContext drop) {
+    return new SqlStatement.DropIndex(
+        names(drop.qualifiedNames()),
+        drop.qualifiedName() == null ? null : nodes.table(drop.qualifiedName()),
+        cascades(drop.cascade()));
+  }
+
+  /** The clauses after the name give an owner, an encoding or a collation, which have no effect. */
+  @Override
+  public SqlStatement visitCreateSchema(CreateSchemaContext create) {
+    for (SqlToken word :
+        Iterables.concat(
+            List.of(token(create.label())),
+            Lists.transform(create.clauseToken(), NodeFactory::token))) {
+      if (word.is("LOCATION", "MANAGEDLOCATION")
+          || (word.is("AUTHORIZATION") && word.equals(token(create.label())))) {
+        throw Diagnostic.unsupported("`" + word.text() + "` in this statement")
+            .at(word.span())
+            .fix("give the schema just a name; it is the subfolder of that name")
+            .toException();
+      }
+    }
+    return new SqlStatement.CreateSchema(token(create.label()), create.ifNotExists() != null);
+  }
+
+  /** A database goes with its tables, unless Hive's RESTRICT says otherwise. */
+  @Override
+  public SqlStatement visitDropSchema(DropSchemaContext drop) {
+    return new SqlStatement.DropSchema(
+        drop.label().stream().map(NodeFactory::token).toList(),
+        drop.ifExists() != null,
+        drop.cascade() == null ? token(drop.kind).is("DATABASE") : cascades(drop.cascade()));
+  }
+
+  static boolean cascades(@Nullable CascadeContext clause) {
+    return clause != null && clause.cascades != null;
+  }
+
+  private List<TableName> names(QualifiedNamesContext list) {
+    return list.qualifiedName().stream().map(nodes::table).toList();
   }
 }

@@ -1,77 +1,132 @@
 package dev.duroc.sqlparser;
 
 import static dev.duroc.sqlparser.NodeFactory.token;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Feature;
-import dev.duroc.sqllexer.CopyData;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.AliasContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AssignmentContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.AssignmentsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyToContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DeleteContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ExpressionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.InsertContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.InsertDirectoryContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.LoadDataContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.MergeClauseContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.MergeContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NumberItemContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OnConflictContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedNameContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QueryContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.RelationContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ReturningContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TokenItemContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TruncateContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.UpdateContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ValuesContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ValuesItemContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.WhenMatchedContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.WhenNotMatchedContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.WhereContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.WithContext;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.SqlStatement.Assignment;
+import dev.duroc.sqlparser.tree.SqlStatement.DmlClauses;
+import dev.duroc.sqlparser.tree.SqlStatement.MergeClause;
+import dev.duroc.sqlparser.tree.TableName;
 import dev.duroc.sqlparser.tree.ValuesItem;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Builds INSERT, UPDATE, DELETE, TRUNCATE, LOAD DATA and COPY. */
+/** Builds INSERT, UPDATE, DELETE, MERGE, TRUNCATE and LOAD DATA. */
 final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
   private final NodeFactory nodes;
 
+  private final @Nullable WithContext with;
+
   DmlBuilder(NodeFactory nodes) {
+    this(nodes, null);
+  }
+
+  /** Creates a builder for a statement that follows a WITH. */
+  DmlBuilder(NodeFactory nodes, @Nullable WithContext with) {
     this.nodes = nodes;
+    this.with = with;
   }
 
   @Override
   public SqlStatement visitInsert(InsertContext insert) {
-    SqlToken table = nodes.table(insert.qualifiedName());
+    TableName table = nodes.table(insert.qualifiedName());
+    DmlClauses clauses = clauses(table, insert.alias(), insert.returning());
     boolean overwrite = insert.overwrite != null;
     List<SqlToken> columns = NodeFactory.names(insert.nameList());
     SqlStatement.OnConflict onConflict =
-        insert.onConflict() == null ? null : onConflict(insert.onConflict());
+        insert.onConflict() == null ? null : onConflict(insert.onConflict(), clauses.alias());
     QueryContext query = insert.query();
     if (query == null) {
       return new SqlStatement.InsertValues(
-          table, overwrite, columns, List.of(List.of()), onConflict);
+          table, overwrite, columns, List.of(List.of()), onConflict, clauses);
     } else if (query.getChildCount() == 1 && query.queryTerm() instanceof ValuesContext values) {
       List<List<ValuesItem>> rows =
           values.valuesRow().stream()
               .map(row -> row.valuesItem().stream().map(this::constant).toList())
               .toList();
-      return new SqlStatement.InsertValues(table, overwrite, columns, rows, onConflict);
+      return new SqlStatement.InsertValues(table, overwrite, columns, rows, onConflict, clauses);
     }
     return new SqlStatement.InsertQuery(
-        table, overwrite, columns, nodes.parsedQuery(query), onConflict);
+        table, overwrite, columns, nodes.parsedQuery(query), onConflict, clauses);
   }
 
-  private SqlStatement.OnConflict onConflict(OnConflictContext clause) {
-    if (clause.nothing == null) {
-      throw Diagnostic.unsupported("any ON CONFLICT but `[(column, ...)] DO NOTHING`")
-          .at(nodes.span(clause))
-          .fix("UPDATE the rows that are there, and then INSERT with `ON CONFLICT DO NOTHING`")
-          .toException();
+  private SqlStatement.OnConflict onConflict(OnConflictContext clause, SqlToken alias) {
+    if (clause.assignments() != null && clause.indexKeys() == null && clause.label() == null) {
+      throw NodeFactory.error(
+          "DO UPDATE needs to know which key conflicts",
+          nodes.span(clause),
+          "name the key's columns: `ON CONFLICT (id) DO UPDATE`");
     }
-    return new SqlStatement.OnConflict(nodes.span(clause), NodeFactory.names(clause.nameList()));
+    return new SqlStatement.OnConflict(
+        nodes.span(clause),
+        clause.indexKeys() == null
+            ? List.of()
+            : new ConstraintBuilder(nodes).parts(clause.indexKeys()),
+        new ConstraintBuilder(nodes).predicate(clause.indexPredicate()),
+        clause.label() == null ? null : token(clause.label()),
+        clause.assignments() == null ? List.of() : assignments(clause.assignments(), alias),
+        condition(clause.where()));
+  }
+
+  private DmlClauses clauses(
+      TableName table, @Nullable AliasContext alias, @Nullable ReturningContext returning) {
+    QueryBuilder queries = new QueryBuilder(nodes);
+    return new DmlClauses(
+        alias == null ? table.last() : token(alias),
+        with == null ? null : parsed(with, () -> queries.withItems(requireNonNull(with))),
+        returning == null
+            ? List.of()
+            : returning.selectItem().stream()
+                .map(item -> parsed(item, () -> queries.selectItem(item)))
+                .toList());
+  }
+
+  private ParsedSql parsed(ParserRuleContext rule, Supplier<SqlNode> builder) {
+    return new ParsedSql(nodes.span(rule), nodes.index(), builder);
   }
 
   /** Builds a value where no column is in scope, so MySQL's {@code "text"} can only be a string. */
@@ -124,33 +179,121 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
 
   @Override
   public SqlStatement visitUpdate(UpdateContext update) {
-    SqlToken table = nodes.table(update.qualifiedName());
-    SqlToken alias = update.alias() == null ? table : token(update.alias());
-    List<SqlStatement.Assignment> assignments = new ArrayList<>();
-    for (AssignmentContext assignment : update.assignment()) {
+    TableName table = nodes.table(update.qualifiedName());
+    DmlClauses clauses = clauses(table, update.alias(), update.returning());
+    return new SqlStatement.Update(
+        table,
+        assignments(update.assignments(), clauses.alias()),
+        update.from() == null ? null : tables(update.from()),
+        condition(update.where()),
+        clauses);
+  }
+
+  private List<Assignment> assignments(AssignmentsContext list, SqlToken alias) {
+    List<Assignment> assignments = new ArrayList<>();
+    for (AssignmentContext assignment : list.assignment()) {
       if (assignment.subscript != null) {
         throw Diagnostic.unsupported("assigning to a subscript")
             .at(nodes.span(assignment))
             .fix("assign the whole value, as in `a = a[:1] || 5 || a[3:]`")
             .toException();
+      } else if (assignment.query() != null) {
+        throw Diagnostic.unsupported("assigning a query to a list of columns")
+            .at(nodes.span(assignment))
+            .fix("join the query with `UPDATE ... FROM`")
+            .toException();
       }
-      // MySQL lets the table's name precede the column's.
-      List<SqlToken> parts = NodeFactory.parts(assignment.qualifiedName());
-      if (parts.size() > 2
-          || (parts.size() == 2 && !parts.get(0).unquoted().equalsIgnoreCase(alias.unquoted()))) {
-        throw SqlSyntaxErrors.expected("a column of `" + alias.unquoted() + "`", parts.get(0));
+      List<SqlToken> columns =
+          assignment.nameList() == null
+              ? List.of(column(assignment.qualifiedName(), alias))
+              : NodeFactory.names(assignment.nameList());
+      if (columns.size() != assignment.valuesItem().size()) {
+        throw NodeFactory.error(
+            "the numbers of columns and of values differ",
+            nodes.span(assignment),
+            "give one value for each column");
       }
-      assignments.add(
-          new SqlStatement.Assignment(Util.last(parts), value(assignment.valuesItem())));
+      Streams.forEachPair(
+          columns.stream(),
+          assignment.valuesItem().stream(),
+          (column, item) -> assignments.add(new Assignment(column, value(item))));
     }
-    return new SqlStatement.Update(table, alias, assignments, condition(update.where()));
+    return assignments;
+  }
+
+  /** MySQL lets the table's name precede the column's. */
+  private static SqlToken column(QualifiedNameContext name, SqlToken alias) {
+    List<SqlToken> parts = NodeFactory.parts(name);
+    if (parts.size() > 2
+        || (parts.size() == 2 && !parts.get(0).unquoted().equalsIgnoreCase(alias.unquoted()))) {
+      throw SqlSyntaxErrors.expected("a column of `" + alias.unquoted() + "`", parts.get(0));
+    }
+    return Util.last(parts);
   }
 
   @Override
   public SqlStatement visitDelete(DeleteContext delete) {
-    SqlToken table = nodes.table(delete.qualifiedName());
+    TableName table = nodes.table(delete.qualifiedName());
     return new SqlStatement.Delete(
-        table, delete.alias() == null ? table : token(delete.alias()), condition(delete.where()));
+        table,
+        delete.using() == null ? null : tables(delete.using()),
+        condition(delete.where()),
+        clauses(table, delete.alias(), delete.returning()));
+  }
+
+  @Override
+  public SqlStatement visitMerge(MergeContext merge) {
+    TableName table = nodes.table(merge.qualifiedName());
+    DmlClauses clauses = clauses(table, merge.alias(), null);
+    List<MergeClause> actions = new ArrayList<>();
+    for (MergeClauseContext written : merge.mergeClause()) {
+      MergeClause action = mergeClause(written, clauses.alias());
+      if (actions.stream()
+          .anyMatch(
+              earlier -> earlier.matched() == action.matched() && earlier.condition() == null)) {
+        throw NodeFactory.error(
+            "no row can reach this WHEN",
+            action.span(),
+            "put it before the one that has no condition");
+      }
+      actions.add(action);
+    }
+    return new SqlStatement.Merge(
+        table, tables(merge), nodes.parsedExpression(merge.expression()), actions, clauses);
+  }
+
+  private MergeClause mergeClause(MergeClauseContext clause, SqlToken alias) {
+    ExpressionContext written = clause.getRuleContext(ExpressionContext.class, 0);
+    ParsedSql condition = written == null ? null : nodes.parsedExpression(written);
+    if (clause instanceof WhenMatchedContext matched) {
+      List<Assignment> set =
+          matched.assignments() == null ? List.of() : assignments(matched.assignments(), alias);
+      return new MergeClause(
+          nodes.span(clause),
+          /* matched= */ true,
+          condition,
+          matched.delete != null
+              ? MergeClause.Action.DELETE
+              : set.isEmpty() ? MergeClause.Action.NOTHING : MergeClause.Action.UPDATE,
+          Lists.transform(set, Assignment::column),
+          Lists.transform(set, Assignment::value));
+    }
+    WhenNotMatchedContext unmatched = (WhenNotMatchedContext) clause;
+    return new MergeClause(
+        nodes.span(clause),
+        /* matched= */ false,
+        condition,
+        unmatched.insert == null ? MergeClause.Action.NOTHING : MergeClause.Action.INSERT,
+        NodeFactory.names(unmatched.nameList()),
+        unmatched.valuesRow() == null
+            ? List.of()
+            : unmatched.valuesRow().valuesItem().stream().map(this::value).toList());
+  }
+
+  /** Builds the tables that a clause lists. */
+  private ParsedSql tables(ParserRuleContext clause) {
+    return parsed(
+        clause, () -> new FromBuilder(nodes).from(clause.getRuleContexts(RelationContext.class)));
   }
 
   private @Nullable ParsedSql condition(@Nullable WhereContext where) {
@@ -160,7 +303,9 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
   @Override
   public SqlStatement visitTruncate(TruncateContext truncate) {
     return new SqlStatement.Truncate(
-        truncate.tableList().qualifiedName().stream().map(nodes::table).toList());
+        truncate.qualifiedNames().qualifiedName().stream().map(nodes::table).toList(),
+        truncate.restart != null,
+        DdlBuilder.cascades(truncate.cascade()));
   }
 
   @Override
@@ -172,24 +317,13 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
         nodes.table(load.qualifiedName()));
   }
 
-  /** A COPY from stdin is an INSERT of the rows that follow it. */
   @Override
   public SqlStatement visitCopy(CopyContext copy) {
-    Span header = nodes.span(copy);
-    List<List<ValuesItem>> rows = new ArrayList<>();
-    for (List<Span> fields : CopyData.rowsAfter(header)) {
-      rows.add(
-          fields.stream()
-              .<ValuesItem>map(
-                  field ->
-                      new ValuesItem.Literal(field, CopyData.value(field), SqlTypeName.VARCHAR))
-              .toList());
-    }
-    return new SqlStatement.InsertValues(
-        nodes.table(copy.qualifiedName()),
-        /* overwrite= */ false,
-        NodeFactory.names(copy.nameList()),
-        rows,
-        null);
+    return new CopyBuilder(nodes).from(copy);
+  }
+
+  @Override
+  public SqlStatement visitCopyTo(CopyToContext copy) {
+    return new CopyBuilder(nodes).to(copy);
   }
 }

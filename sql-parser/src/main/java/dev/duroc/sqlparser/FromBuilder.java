@@ -62,8 +62,12 @@ final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
   }
 
   SqlNode from(FromContext from) {
-    SqlNode left = relation(from.relation(0));
-    for (RelationContext right : Iterables.skip(from.relation(), 1)) {
+    return from(from.relation());
+  }
+
+  SqlNode from(List<RelationContext> relations) {
+    SqlNode left = relation(relations.get(0));
+    for (RelationContext right : Iterables.skip(relations, 1)) {
       // A LATERAL item is cheapest as the right side of a join with all that it may read. So where
       // a comma may be regrouped without a change of meaning, it is.
       left =

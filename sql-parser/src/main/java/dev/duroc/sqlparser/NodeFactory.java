@@ -170,10 +170,11 @@ final class NodeFactory {
     return list == null ? List.of() : list.label().stream().map(NodeFactory::token).toList();
   }
 
-  /** Records a table's name, and returns its last part. */
-  SqlToken table(QualifiedNameContext name) {
-    index.addTable(new TableName(parts(name)));
-    return token(name.stop);
+  /** Builds a table's name, and records it. */
+  TableName table(QualifiedNameContext name) {
+    TableName table = new TableName(parts(name));
+    index.addTable(table);
+    return table;
   }
 
   SqlIdentifier identifier(SqlToken name) {

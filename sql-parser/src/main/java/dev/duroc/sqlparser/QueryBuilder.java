@@ -74,6 +74,10 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
         top == null
             ? term(query.queryTerm())
             : nodes.nested(query, () -> select((SelectContext) query.queryTerm()));
+
+    if (query.locking() != null && !token(query.locking().stop).is("ONLY")) {
+      nodes.index().addLockingClause();
+    }
     if (query.with() != null) {
       body = new SqlWith(at, withItems(query.with()), body);
     }
@@ -122,7 +126,7 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
     return marked(count, limit.percent != null, limit.ties != null, nodes.at(limit));
   }
 
-  private SqlNodeList withItems(WithContext with) {
+  SqlNodeList withItems(WithContext with) {
     SqlNodeList items = new SqlNodeList(nodes.at(with));
     for (WithItemContext item : with.withItem()) {
       SqlParserPos at = nodes.at(item);
@@ -254,6 +258,12 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
 
   private SqlNode select(SelectContext select) {
     SqlParserPos at = nodes.at(select);
+    if (select.into() != null && !select.into().equals(StatementBuilder.intoOfStatement(select))) {
+      throw NodeFactory.error(
+          "INTO cannot stand here",
+          nodes.span(select.into()),
+          "it belongs in the first SELECT of a statement of its own");
+    }
     nodes.index().addSelect(nodes.span(select), clauses(select));
     QuantifierContext quantifier = select.selectClause().quantifier();
     SqlNodeList keywords = new SqlNodeList(at);
@@ -298,7 +308,7 @@ final class QueryBuilder extends SqlBaseBaseVisitor<SqlNode> {
     return items;
   }
 
-  private SqlNode selectItem(SelectItemContext item) {
+  SqlNode selectItem(SelectItemContext item) {
     if (item.expression() == null) {
       return nodes.identifier(token(item));
     }

@@ -9,6 +9,7 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AssignedSettingContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DialectSettingContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.PragmaContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SetContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SettingContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SettingNameContext;
@@ -29,10 +30,15 @@ record SettingBuilder(NodeFactory nodes) {
   private static final String TIME_ZONE = "timezone";
   private static final Pattern OFFSET = Pattern.compile("([-+]?)(\\d\\d?):(\\d\\d)");
 
+  private static final Splitter NAMES =
+      Splitter.on(',')
+          .trimResults(CharMatcher.anyOf("'\"`[]").or(CharMatcher.whitespace()))
+          .omitEmptyStrings();
+
   /** How pg_dump sets the search path and the sequences. */
   private static final Pattern DUMP_QUERY =
       Pattern.compile(
-          "SELECT pg_catalog\\.(?:setval\\('[^']*', \\d+, \\w+|set_config\\('search_path', ('[^']*'), false)\\)");
+          "SELECT pg_catalog\\.(?:set_config\\('search_path', ('[^']*'), false|setval\\('([^']*)', (\\d{1,18}), (true|false))\\)");
 
   static Optional<SqlStatement> ofDumpQuery(Span query) {
     Matcher call = DUMP_QUERY.matcher(query.source().text()).region(query.start(), query.end());
@@ -41,21 +47,38 @@ record SettingBuilder(NodeFactory nodes) {
     }
     return Optional.of(
         call.group(1) == null
-            ? new SqlStatement.Ignored()
-            : use(query.source().span(call.start(1), call.end(1))));
+            ? new SqlStatement.RestartSequence(
+                NAMES.splitToList(call.group(2).replace('.', ',')),
+                Long.parseLong(call.group(3)) + (Boolean.parseBoolean(call.group(4)) ? 1 : 0),
+                /* mustExist= */ false)
+            : use(query.source().span(call.start(1), call.end(1)), /* mustExist= */ false));
   }
 
-  /** Chooses the first user schema of a list, which may also have those that hold no tables. */
-  static SqlStatement use(Span names) {
-    String first =
-        Splitter.on(',')
-            .trimResults(CharMatcher.anyOf("'\"`[]").or(CharMatcher.whitespace()))
-            .omitEmptyStrings()
+  /** Builds the choice of a list of schemas, less those of PostgreSQL's own. */
+  static SqlStatement use(Span names, boolean mustExist) {
+    return new SqlStatement.Use(
+        NAMES
             .splitToStream(names.text())
-            .filter(name -> !name.matches("(?i)\\$user|pg_catalog|pg_temp|default"))
-            .findFirst()
-            .orElse("public");
-    return new SqlStatement.Use(first, names);
+            .filter(name -> !name.matches("(?i)\\$user|pg_catalog|pg_temp"))
+            .toList(),
+        mustExist,
+        names);
+  }
+
+  /** SQLite's pragmas are its settings. One that has no value asks for something. */
+  SqlStatement pragma(PragmaContext pragma) {
+    Text name =
+        new Text(token(pragma.name).unquoted().toLowerCase(Locale.ROOT), nodes.span(pragma.name));
+    if (name.value()
+        .matches(
+            "case_sensitive_like|ignore_check_constraints|table_x?info|foreign_key_(check|list)")) {
+      throw nodes.unsupported("`PRAGMA " + name.value() + "`", pragma);
+    } else if (pragma.settingValue() == null) {
+      return name.value().equals("foreign_keys")
+          ? new SqlStatement.ShowSetting(name)
+          : new SqlStatement.Ignored();
+    }
+    return new SqlStatement.SetSettings(List.of(new Setting(name, text(pragma.settingValue()))));
   }
 
   SqlStatement set(SetContext statement) {
@@ -69,13 +92,25 @@ record SettingBuilder(NodeFactory nodes) {
       } else if (setting instanceof AssignedSettingContext assigned) {
         Text name = name(assigned.settingName());
         SettingValueContext value = assigned.settingValue();
-        if (name.value().equals("search_path")) {
-          return use(nodes.span(value).to(token(statement.stop).span()));
+        if (token(setting).is("LOCAL")
+            && name.value().matches("search_path|session_replication_role")) {
+          throw Diagnostic.unsupported("SET LOCAL")
+              .at(token(setting).span())
+              .fix("leave LOCAL out")
+              .toException();
+        } else if (name.value().equals("search_path")) {
+          return use(nodes.span(value).to(token(statement.stop).span()), /* mustExist= */ false);
         } else if (name.value().equals(TIME_ZONE)) {
           settings.add(zone(setting, value, token(assigned.settingName().stop).is("time_zone")));
         } else {
           settings.add(new Setting(name, token(value).is("DEFAULT") ? null : text(value)));
         }
+      } else if (token(setting).is("SCHEMA")) {
+        return use(token(setting.stop).span(), /* mustExist= */ false);
+      } else if (setting
+          .getText()
+          .matches("(?i)(SESSION|GLOBAL|LOCAL)?(TRANSACTION|CHARACTERISTICS|CONSTRAINTS).*")) {
+        throw nodes.unsupported("this form of SET", setting);
       } else if (!settings.isEmpty() && setting.start.equals(setting.stop)) {
         settings.add(withMore(settings.remove(settings.size() - 1), token(setting)));
       }

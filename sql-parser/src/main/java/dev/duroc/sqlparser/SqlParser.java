@@ -4,6 +4,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.CopyData;
 import dev.duroc.sqllexer.Quoting;
+import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.sqlparser.grammar.SqlBaseParser;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedSql;
@@ -48,6 +49,15 @@ public final class SqlParser {
     }
     Optional<CopyData.Extent> copy = CopyData.at(text.source().text(), text.start());
     Span sql = copy.map(rows -> text.source().span(text.start(), rows.headerEnd())).orElse(text);
+    if (isChangeAfterWith(sql)) {
+      return parse(
+          sql,
+          values,
+          SqlBaseParser::singleChange,
+          (tree, nodes) ->
+              new ParsedStatement(
+                  text, new DmlBuilder(nodes, tree.with()).visit(tree.dml()), nodes.index()));
+    }
     return parse(
         sql,
         values,
@@ -55,6 +65,21 @@ public final class SqlParser {
         (tree, nodes) ->
             new ParsedStatement(
                 text, new StatementBuilder(nodes, text).visit(tree.statement()), nodes.index()));
+  }
+
+  /** The grammar could tell such a statement from a query only by parsing every WITH twice. */
+  private static boolean isChangeAfterWith(Span text) {
+    if (!text.source().text().regionMatches(true, text.start(), "WITH", 0, 4)) {
+      return false;
+    }
+    SqlTokenStream tokens = new SqlTokenStream(text);
+    while (!tokens.atEnd() && !tokens.peek().is("SELECT")) {
+      tokens.skip();
+      if (tokens.peek(-1).is(")") && tokens.peek().is("INSERT", "UPDATE", "DELETE", "MERGE")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Parses a statement that must be a query. */
@@ -88,8 +113,8 @@ public final class SqlParser {
   }
 
   /**
-   * Parses a CREATE TABLE, CREATE VIEW or ALTER TABLE of {@code schema.sql}. A view's query is not
-   * parsed, so that it cannot spoil the other declarations.
+   * Parses a CREATE TABLE, CREATE VIEW, ALTER TABLE or CREATE UNIQUE INDEX of {@code schema.sql}. A
+   * view's query is not parsed, so that it cannot spoil the other declarations.
    */
   public static SqlStatement declaration(Span text) {
     return parse(

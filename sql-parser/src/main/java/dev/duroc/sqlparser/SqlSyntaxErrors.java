@@ -20,16 +20,7 @@ import org.antlr.v4.runtime.RuleContext;
 /** Builds the diagnostic for a statement that does not parse. */
 final class SqlSyntaxErrors {
   private static final String[] OTHER_STATEMENTS = {
-    "MERGE",
-    "GRANT",
-    "REVOKE",
-    "COPY",
-    "CALL",
-    "SAVEPOINT",
-    "PREPARE",
-    "EXECUTE",
-    "DEALLOCATE",
-    "DECLARE"
+    "GRANT", "REVOKE", "CALL", "PREPARE", "EXECUTE", "DEALLOCATE", "DECLARE"
   };
 
   private static final List<String> CLAUSE_WORDS =
@@ -63,15 +54,17 @@ final class SqlSyntaxErrors {
               SpellingSuggester.suggest(
                   first.text(), List.of("SELECT", "WITH"), "start with SELECT"))
           .toException();
-    } else if (first.is("SELECT") && rejected.is("INTO")) {
-      return Diagnostic.unsupported("SELECT INTO")
+    } else if (first.is("COPY")) {
+      return Diagnostic.unsupported("this form of COPY")
           .at(rejected.span())
-          .fix("write `CREATE TABLE name AS SELECT ...`")
+          .fix("COPY takes `FROM stdin`, `TO 'path'` or `TO stdout`; LOAD DATA reads a file")
           .toException();
-    } else if (first.is("WITH") && rejected.is("INSERT", "UPDATE", "DELETE")) {
-      return Diagnostic.unsupported(rejected.text().toUpperCase(Locale.ROOT) + " in or after WITH")
+    } else if (first.is("WITH")
+        && tokens.peek(-1).is("(")
+        && rejected.is("INSERT", "UPDATE", "DELETE")) {
+      return Diagnostic.unsupported(rejected.text().toUpperCase(Locale.ROOT) + " in WITH")
           .at(rejected.span())
-          .fix("put the WITH inside the statement, where its query starts")
+          .fix("run it as a statement of its own, in the same transaction")
           .toException();
     } else if (tokens.peek(-1).is(";")) {
       return error("a second statement starts here", rejected)

@@ -5,23 +5,29 @@ import static dev.duroc.sqlparser.NodeFactory.upperCase;
 
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.CommitContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DdlStatementContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DmlStatementContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ExplainContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ExplainOptionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IgnoredContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.InspectQueryContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.IntoContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.PragmaContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QueryStatementContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.QueryTermContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ResetContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.RollbackContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.SelectContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SetContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.SetOperationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowColumnsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowCreateContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowIsolationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowKeysContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowSchemasContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowSettingContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowTablesContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.StatementContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.TransactionStatementContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TranslateAliasContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.UseContext;
 import dev.duroc.sqlparser.tree.PlanFormat;
@@ -30,6 +36,8 @@ import dev.duroc.sqlparser.tree.SqlStatement.Mode;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import java.util.List;
 import java.util.Optional;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a statement. Those that define or change tables go to their own builders. */
 final class StatementBuilder extends SqlBaseBaseVisitor<SqlStatement> {
@@ -43,6 +51,17 @@ final class StatementBuilder extends SqlBaseBaseVisitor<SqlStatement> {
 
   @Override
   public SqlStatement visitQueryStatement(QueryStatementContext statement) {
+    IntoContext into = intoOfStatement(statement);
+    if (into != null) {
+      SqlStatement.Header header =
+          new SqlStatement.Header(
+              nodes.table(into.qualifiedName()),
+              into.temporary != null,
+              /* external= */ false,
+              SqlStatement.IfExists.FAIL);
+      return new SqlStatement.CreateTableAs(
+          header, List.of(), "", nodes.parsedQuery(statement.query(), text));
+    }
     return SettingBuilder.ofDumpQuery(nodes.span(statement))
         .orElseGet(
             () -> new SqlStatement.Query(Mode.ROWS, nodes.parsedQuery(statement.query(), text)));
@@ -141,21 +160,48 @@ final class StatementBuilder extends SqlBaseBaseVisitor<SqlStatement> {
     if (statement.label() != null && !token(statement.label()).is("c", "connect")) {
       throw nodes.unsupported("psql's `\\" + statement.label().getText() + "`", statement);
     }
-    return SettingBuilder.use(nodes.span(statement.settingValue()));
+    return SettingBuilder.use(nodes.span(statement.settingValue()), /* mustExist= */ true);
   }
 
   @Override
-  public SqlStatement visitCommit(CommitContext statement) {
-    return new SqlStatement.Commit();
+  public SqlStatement visitTransactionStatement(TransactionStatementContext statement) {
+    return new TransactionBuilder().visit(statement.transactionControl());
   }
 
   @Override
-  public SqlStatement visitRollback(RollbackContext statement) {
-    return new SqlStatement.Rollback();
+  public SqlStatement visitPragma(PragmaContext pragma) {
+    return new SettingBuilder(nodes).pragma(pragma);
+  }
+
+  @Override
+  public SqlStatement visitShowSchemas(ShowSchemasContext statement) {
+    return new SqlStatement.ShowSchemas();
+  }
+
+  @Override
+  public SqlStatement visitShowIsolation(ShowIsolationContext statement) {
+    return new SqlStatement.ShowSetting(
+        new TableSyntax.Text("transaction_isolation", nodes.span(statement)));
   }
 
   @Override
   public SqlStatement visitIgnored(IgnoredContext statement) {
     return new SqlStatement.Ignored();
+  }
+
+  /** The INTO of the first SELECT, if the rule is, or lies in, a statement that is a query. */
+  static @Nullable IntoContext intoOfStatement(ParserRuleContext rule) {
+    ParserRuleContext first = rule;
+    while (first != null && !(first instanceof StatementContext)) {
+      first = first.getParent();
+    }
+    if (!(first instanceof QueryStatementContext statement)) {
+      return null;
+    }
+    QueryTermContext term = statement.query().queryTerm();
+    while (term instanceof SetOperationContext operation) {
+      term = operation.queryTerm(0);
+    }
+    return term instanceof SelectContext select ? select.into() : null;
   }
 }

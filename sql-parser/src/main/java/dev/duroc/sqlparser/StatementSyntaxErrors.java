@@ -25,6 +25,12 @@ record StatementSyntaxErrors(SqlToken first, SqlTokenStream tokens, RecognitionE
         "INSERT",
         "UPDATE",
         "DELETE",
+        "MERGE",
+        "BEGIN",
+        "START",
+        "COMMIT",
+        "ROLLBACK",
+        "RENAME",
         "TRUNCATE",
         "LOAD",
         "SHOW",
@@ -60,7 +66,7 @@ record StatementSyntaxErrors(SqlToken first, SqlTokenStream tokens, RecognitionE
       return unsupported(token, "after " + first.text().toUpperCase(Locale.ROOT));
     } else if (first.is("ALTER") && token.isName() && !hasSeen("ADD") && !last.is("TABLE")) {
       return Optional.of(
-          Diagnostic.unsupported("any ALTER TABLE but ADD")
+          Diagnostic.unsupported("this form of ALTER TABLE")
               .at(token.span())
               .fix("recreate the table: `CREATE OR REPLACE TABLE name AS SELECT ...`"));
     }

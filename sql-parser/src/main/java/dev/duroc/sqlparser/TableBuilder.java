@@ -4,34 +4,25 @@ import static dev.duroc.sqlparser.NodeFactory.token;
 
 import com.google.common.primitives.Longs;
 import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.AddContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.AlterActionContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnConstraintContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnDefaultContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnElementContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnOptionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ConstraintElementContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.ForeignKeyContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.GeneratedColumnContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IdentityColumnContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.IndexContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.KeyColumnsContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.MakeSerialContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NotNullContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OtherColumnOptionContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.PrimaryKeyColumnContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.PrimaryKeyContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.ReferencesContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.ReferencingColumnContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SequenceOptionContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.SequenceOptionsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SerialColumnContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SignedNumberContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TableBodyContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.TableConstraintContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TableElementContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.UniqueColumnContext;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.UniqueKeyContext;
 import dev.duroc.sqlparser.tree.TableSyntax;
+import dev.duroc.sqlparser.tree.TableSyntax.Clause;
 import dev.duroc.sqlparser.tree.TableSyntax.Element;
+import dev.duroc.sqlparser.tree.TableSyntax.Placement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -42,57 +33,21 @@ record TableBuilder(NodeFactory nodes) {
   TableSyntax table(TableBodyContext body) {
     return new TableSyntax(
         nodes.span(body),
-        elements(body.tableElement()),
+        elements(body.tableElement(), /* validated= */ true),
         new TableOptionBuilder(nodes).options(body.tableOption()));
   }
 
-  TableSyntax alteration(AlterActionContext action) {
-    List<Element> elements = new ArrayList<>();
-    if (action instanceof AddContext add) {
-      add.addition().forEach(addition -> elements.addAll(elements(addition.tableElement())));
-    } else if (action instanceof MakeSerialContext serial) {
-      elements.add(new TableSyntax.Identity(token(serial.label()), null, null));
-    }
-    return new TableSyntax(nodes.span(action), elements, List.of());
-  }
-
-  private List<Element> elements(List<TableElementContext> written) {
+  /** Builds elements. Unless {@code validated}, their constraints hold only for new rows. */
+  List<Element> elements(List<TableElementContext> written, boolean validated) {
     List<Element> elements = new ArrayList<>();
     for (TableElementContext element : written) {
       if (element instanceof ConstraintElementContext constraint) {
-        constraint(constraint.tableConstraint()).ifPresent(elements::add);
+        new ConstraintBuilder(nodes).listed(constraint, validated).ifPresent(elements::add);
       } else {
         addColumn((ColumnElementContext) element, elements);
       }
     }
     return elements;
-  }
-
-  private Optional<Element> constraint(TableConstraintContext constraint) {
-    KeyColumnsContext key = constraint.getRuleContext(KeyColumnsContext.class, 0);
-    if (constraint instanceof ForeignKeyContext foreign) {
-      return Optional.of(foreignKey(columns(key), foreign.references()));
-    } else if (constraint instanceof IndexContext
-        && columns(key).stream().allMatch("MAX"::equalsIgnoreCase)) {
-      throw NodeFactory.error(
-          "this could be an index or a column",
-          nodes.span(constraint),
-          "put the column's name in double quotes");
-    }
-    return constraint instanceof PrimaryKeyContext || constraint instanceof UniqueKeyContext
-        ? Optional.of(new TableSyntax.Key(constraint instanceof PrimaryKeyContext, columns(key)))
-        : Optional.empty();
-  }
-
-  private static List<String> columns(KeyColumnsContext key) {
-    return key.columns.stream().map(column -> token(column).unquoted()).toList();
-  }
-
-  private static Element foreignKey(List<String> columns, ReferencesContext target) {
-    return new TableSyntax.ForeignKey(
-        columns,
-        token(target.qualifiedName().stop).unquoted(),
-        NodeFactory.names(target.nameList()).stream().map(SqlToken::unquoted).toList());
   }
 
   private void addColumn(ColumnElementContext column, List<Element> elements) {
@@ -109,36 +64,43 @@ record TableBuilder(NodeFactory nodes) {
             .map(NodeFactory::token)
             .toList();
     elements.add(
-        new TableSyntax.Column(name, new TypeBuilder(nodes).type(column.dataType()), others));
+        new TableSyntax.Column(
+            name,
+            new TypeBuilder(nodes).type(column.dataType()),
+            others,
+            new Clause(nodes.span(column), Placement.LISTED)));
     column
         .columnOption()
         .forEach(option -> Optional.ofNullable(option(name, option)).ifPresent(elements::add));
   }
 
   private @Nullable Element option(SqlToken column, ColumnOptionContext option) {
+    Clause clause = new Clause(nodes.span(option), Placement.INLINE);
     if (option instanceof NotNullContext) {
-      return new TableSyntax.NotNull(column);
-    } else if (option instanceof PrimaryKeyColumnContext || option instanceof UniqueColumnContext) {
-      return new TableSyntax.Key(
-          option instanceof PrimaryKeyColumnContext, List.of(column.unquoted()));
-    } else if (option instanceof ReferencingColumnContext foreign) {
-      return foreignKey(List.of(column.unquoted()), foreign.references());
+      return new TableSyntax.NotNull(column, clause);
+    } else if (option instanceof ColumnConstraintContext constraint) {
+      return new ConstraintBuilder(nodes).inline(column, constraint);
     } else if (option instanceof SerialColumnContext) {
-      return new TableSyntax.Identity(column, null, null);
+      return new TableSyntax.Identity(column, null, null, clause);
     } else if (option instanceof IdentityColumnContext identity) {
-      return identity(column, identity);
+      return identity(column, identity.seed, identity.step, identity.sequenceOptions(), clause);
     } else if (option instanceof ColumnDefaultContext value) {
-      return new TableSyntax.ColumnDefault(column, nodes.span(value.defaultValue()));
+      return new TableSyntax.ColumnDefault(column, nodes.span(value.defaultValue()), clause);
     }
-    return option instanceof GeneratedColumnContext ? new TableSyntax.Generated(column) : null;
+    return option instanceof GeneratedColumnContext
+        ? new TableSyntax.Generated(column, clause)
+        : null;
   }
 
   /** Builds {@code IDENTITY(100, 1)} or {@code IDENTITY (START WITH 100)}. */
-  private Element identity(SqlToken column, IdentityColumnContext identity) {
-    SignedNumberContext seed = identity.seed;
-    SignedNumberContext step = identity.step;
-    if (identity.sequenceOptions() != null) {
-      for (SequenceOptionContext option : identity.sequenceOptions().sequenceOption()) {
+  Element identity(
+      SqlToken column,
+      @Nullable SignedNumberContext seed,
+      @Nullable SignedNumberContext step,
+      @Nullable SequenceOptionsContext options,
+      Clause clause) {
+    if (options != null) {
+      for (SequenceOptionContext option : options.sequenceOption()) {
         seed = token(option).is("START") ? option.signedNumber() : seed;
         step = token(option).is("INCREMENT") ? option.signedNumber() : step;
       }
@@ -150,6 +112,7 @@ record TableBuilder(NodeFactory nodes) {
     return new TableSyntax.Identity(
         column,
         seed == null ? null : Longs.tryParse(seed.getText()),
-        other == null ? null : nodes.span(other));
+        other == null ? null : nodes.span(other),
+        clause);
   }
 }

@@ -136,12 +136,18 @@ abstract class BaseCommand {
    * Runs an action in a new session. The session is also closed on Ctrl-C, which removes its
    * partial output.
    */
-  static int inSession(SessionOptions options, SessionAction action) throws IOException {
+  static int inSession(SessionOptions options, ResultPrinter printer, SessionAction action)
+      throws IOException {
     Session session = Session.open(options);
     Thread closer = new Thread(session::close, "duroc-clean-up");
     Runtime.getRuntime().addShutdownHook(closer);
     try (session) {
-      return action.run(session);
+      int status = action.run(session);
+      session
+          .transactions()
+          .uncommittedWarning()
+          .ifPresent(warning -> printer.report(warning.toException()));
+      return status;
     } finally {
       removeHook(closer);
     }

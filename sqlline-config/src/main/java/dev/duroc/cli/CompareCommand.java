@@ -65,6 +65,7 @@ final class CompareCommand extends BaseCommand {
     SessionOptions options = options(console, Map.of());
     return inSession(
         options,
+        printer,
         session -> {
           Grader grader = session.graderFor(session.readSource(expected));
           List<Verdict> verdicts = new ArrayList<>();

@@ -212,6 +212,7 @@ final class PigCommand extends BaseCommand {
     }
     return inSession(
         options(console, settings),
+        printer,
         session -> {
           if (path != null) {
             scripts.add(requirePigLatin(SourceArgument.read(path, console, session)));

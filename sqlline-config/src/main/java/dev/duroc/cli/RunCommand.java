@@ -40,6 +40,7 @@ final class RunCommand extends BaseCommand {
   int perform(Console console, ResultPrinter printer) throws IOException {
     return inSession(
         options(console, Map.of()),
+        printer,
         session -> {
           ScriptExecution script = session.start(source.read(console, session), printer::report);
           (verbatim ? printer.verbatim() : printer).printAll(script, format, !noHeader);

@@ -120,6 +120,12 @@ final class ServeCommand extends BaseCommand {
       description = "When to free an idle connection's session; by default 3600.")
   private int idleSeconds = ServerLimits.IDLE_SECONDS;
 
+  @Option(
+      names = "--transaction-timeout",
+      paramLabel = "SECONDS",
+      description = "When to roll back an idle transaction that has written; by default 60.")
+  private int transactionSeconds = ServerLimits.IDLE_TRANSACTION_SECONDS;
+
   @Spec private @Nullable CommandSpec spec;
 
   @Override
@@ -178,7 +184,9 @@ final class ServeCommand extends BaseCommand {
         checkRange("--max-request", requestMegabytes, MAX_REQUEST_MEGABYTES) << 20,
         ServerLimits.QUEUE_TIME,
         Duration.ofSeconds(checkRange("--query-timeout", querySeconds, Integer.MAX_VALUE)),
-        Duration.ofSeconds(checkRange("--idle-timeout", idleSeconds, Integer.MAX_VALUE)));
+        Duration.ofSeconds(checkRange("--idle-timeout", idleSeconds, Integer.MAX_VALUE)),
+        Duration.ofSeconds(
+            checkRange("--transaction-timeout", transactionSeconds, Integer.MAX_VALUE)));
   }
 
   private static int checkRange(String flag, int value, int max) {

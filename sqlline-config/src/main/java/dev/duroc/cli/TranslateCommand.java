@@ -84,6 +84,7 @@ final class TranslateCommand extends BaseCommand {
     IntSupplier status = () -> problems.stream().allMatch(Diagnostic::isWarning) ? 0 : FAILED;
     return inSession(
         options,
+        printer,
         session -> {
           if (out != null) {
             Path directory = console.host().directory();

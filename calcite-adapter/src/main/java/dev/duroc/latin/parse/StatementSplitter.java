@@ -65,6 +65,10 @@ final class StatementSplitter {
   /** The psql command that selects a database. It ends at the end of the line. */
   private static final Pattern CONNECT = Pattern.compile("\\\\(connect|c) [^;\\r\\n]*");
 
+  /** The comments in which MySQL's dumps switch foreign keys off and on, and which MySQL runs. */
+  private static final Pattern FOREIGN_KEY_SWITCH =
+      Pattern.compile("(?m)^/\\*!\\d+ (SET [@\\w=, ]{0,80}FOREIGN_KEY_CHECKS=@?\\w+) \\*/;");
+
   private final String text;
   private final CharacterScanner chars;
   private final SqlStatementDetector sqlDetector;
@@ -154,6 +158,7 @@ final class StatementSplitter {
 
   /** The next statement, or null if only whitespace and comments remain. */
   @Nullable Piece next() {
+    int from = at;
     searchStart = at;
     at = chars.skipWhitespace(at, nests);
     while (chars.charAt(at) == ';'
@@ -162,6 +167,12 @@ final class StatementSplitter {
         || (chars.charAt(at) == '#' && dialect.has(Feature.HASH_COMMENTS))) {
       searchStart = chars.charAt(at) == ';' ? at + 1 : chars.lineEnd(at);
       at = chars.skipWhitespace(searchStart, nests);
+    }
+    Matcher keys = FOREIGN_KEY_SWITCH.matcher(text).region(from, at);
+    if (keys.find()) {
+      at = keys.end();
+      afterSql = true;
+      return new Piece(Language.SQL, keys.start(1), keys.start(1), keys.end(1), true);
     }
     int past = skipHashComments(at);
     if (past > at && (afterSql || sqlDetector.startsSql(past))) {

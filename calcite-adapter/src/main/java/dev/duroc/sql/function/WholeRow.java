@@ -24,12 +24,14 @@ import org.jspecify.annotations.Nullable;
 public final class WholeRow {
   public static final SqlFunction FUNCTION = InternalOperators.of("WHOLE ROW", WholeRow::typeOf);
 
-  /**
-   * The name of the flag that UPDATE and DELETE add to a table's columns, which is not in its row.
-   */
-  public static final String MATCH_FLAG = "chosen row";
+  /** Starts the names of the columns that DML adds to a table's own, which are not in its row. */
+  public static final String HIDDEN = "\0";
 
   private WholeRow() {}
+
+  public static boolean isHidden(String column) {
+    return column.startsWith(HIDDEN);
+  }
 
   private static RelDataType typeOf(SqlOperatorBinding binding) {
     RelDataTypeFactory types = binding.getTypeFactory();

@@ -6,7 +6,6 @@ import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimap;
-import dev.duroc.catalog.Catalog;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
@@ -63,7 +62,7 @@ public final class FunctionMacroExpander {
             FunctionCategory.SESSION,
             help(
                 "CURRENT_SCHEMA()",
-                "The one schema, which holds every table.",
+                "The schema in which a new table is created.",
                 "CURRENT_SCHEMA()",
                 "public"))
         .putAll(
@@ -154,7 +153,7 @@ public final class FunctionMacroExpander {
                   factory.cast(operands.get(0), SqlTypeName.DATE),
                   factory.cast(operands.get(1), SqlTypeName.TIME)),
               name);
-      case "CURRENT_SCHEMA/0" -> factory.cast(factory.string(Catalog.SCHEMA), SqlTypeName.VARCHAR);
+
       case "NORMALIZE/2" ->
           factory.call(
               name,

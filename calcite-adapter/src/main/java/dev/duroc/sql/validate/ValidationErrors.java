@@ -116,7 +116,8 @@ public final class ValidationErrors {
         .because(
             known.isEmpty() ? "the data directory has no tables" : "the tables are " + list(known))
         .fix(
-            SpellingSuggester.suggest(name, known, "put `" + name + ".csv` in the data directory"));
+            SpellingSuggester.suggest(
+                name, known, "put `" + name.replace('.', '/') + ".csv` in the data directory"));
   }
 
   private static Diagnostic unknownAlias(ValidationFailure failure) {

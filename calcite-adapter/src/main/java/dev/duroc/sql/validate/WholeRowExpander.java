@@ -157,7 +157,7 @@ final class WholeRowExpander extends SqlShuttle {
   private List<SqlIdentifier> columns(SqlIdentifier name) {
     return table(name).stream()
         .flatMap(table -> table.namespace.getRowType().getFieldNames().stream())
-        .filter(column -> !column.equals(WholeRow.MATCH_FLAG))
+        .filter(column -> !WholeRow.isHidden(column))
         .map(
             column ->
                 new SqlIdentifier(List.of(name.names.get(0), column), name.getParserPosition()))

@@ -2,6 +2,7 @@ package dev.duroc.jdbc.meta;
 
 import dev.duroc.session.Session;
 import java.sql.SQLException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The owner of a connection's session, which controls what may run on it. */
@@ -13,6 +14,11 @@ public interface AdmissionControl {
   }
 
   Session session();
+
+  /** The session, unless it would have to be opened first. */
+  default Optional<Session> sessionIfOpen() {
+    return Optional.of(session());
+  }
 
   /**
    * Waits until a statement may run. {@code checkCancelled} throws if it has been cancelled in the

@@ -3,8 +3,8 @@ package dev.duroc.jdbc.meta;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Streams;
-import dev.duroc.session.Session;
 import java.sql.DatabaseMetaData;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Implements the {@link DatabaseMetaData} queries that are the same for a session and for a server.
- * There is one schema, and no catalog.
+ * There is no catalog.
  */
 abstract class CatalogMeta extends MetaImpl {
   final String connectionId;
@@ -44,14 +44,6 @@ abstract class CatalogMeta extends MetaImpl {
   }
 
   @Override
-  public MetaResultSet getSchemas(ConnectionHandle handle, @Nullable String catalog, Pat schema) {
-    return list(
-        MetadataResult.SCHEMAS,
-        Stream.of(MetadataResult.SCHEMAS.row().set("TABLE_SCHEM", Session.SCHEMA))
-            .filter(row -> matchesSchema(catalog, schema)));
-  }
-
-  @Override
   public MetaResultSet getTableTypes(ConnectionHandle handle) {
     return list(
         MetadataResult.TABLE_TYPES,
@@ -68,7 +60,7 @@ abstract class CatalogMeta extends MetaImpl {
   @Override
   public MetaResultSet getFunctions(
       ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat function) {
-    boolean here = matchesSchema(catalog, Pat.of(null)) && matches(schema, "");
+    boolean here = matchesSchema(catalog, schema, "");
     return list(
         MetadataResult.FUNCTIONS,
         ProductMetadata.functions(name -> here && matches(function, name)));
@@ -122,7 +114,7 @@ abstract class CatalogMeta extends MetaImpl {
                             getColumns(
                                     handle,
                                     null,
-                                    Pat.of(null),
+                                    literalPattern(key.schema()),
                                     literalPattern(key.table()),
                                     literalPattern(key.column()))
                                 .firstFrame
@@ -137,7 +129,7 @@ abstract class CatalogMeta extends MetaImpl {
       @Nullable String schema,
       @Nullable String table) {
     return references(
-        key -> matchesTable(catalog, schema, table, key.table()),
+        key -> matchesTable(catalog, schema, table, key.schema(), key.table()),
         key -> requireNonNull(key.parentTable()));
   }
 
@@ -162,8 +154,12 @@ abstract class CatalogMeta extends MetaImpl {
     return references(
         key ->
             matchesTable(
-                    parentCatalog, parentSchema, parentTable, requireNonNull(key.parentTable()))
-                && matchesTable(catalog, schema, table, key.table()),
+                    parentCatalog,
+                    parentSchema,
+                    parentTable,
+                    requireNonNull(key.parentSchema()),
+                    requireNonNull(key.parentTable()))
+                && matchesTable(catalog, schema, table, key.schema(), key.table()),
         KeyColumn::table);
   }
 
@@ -185,8 +181,8 @@ abstract class CatalogMeta extends MetaImpl {
         connectionId, metadataStatementIds.decrementAndGet(), true, signature, rows);
   }
 
-  static boolean matchesSchema(@Nullable String catalog, Pat schema) {
-    return (catalog == null || catalog.isEmpty()) && matches(schema, Session.SCHEMA);
+  static boolean matchesSchema(@Nullable String catalog, Pat pattern, String schema) {
+    return Strings.isNullOrEmpty(catalog) && matches(pattern, schema);
   }
 
   static boolean matches(Pat pattern, String name) {
@@ -210,7 +206,8 @@ abstract class CatalogMeta extends MetaImpl {
 
   private Stream<KeyColumn> keysOf(
       @Nullable String catalog, @Nullable String schema, @Nullable String table) {
-    return keys().stream().filter(key -> matchesTable(catalog, schema, table, key.table()));
+    return keys().stream()
+        .filter(key -> matchesTable(catalog, schema, table, key.schema(), key.table()));
   }
 
   private List<KeyColumn> keys() {
@@ -218,8 +215,12 @@ abstract class CatalogMeta extends MetaImpl {
   }
 
   private static boolean matchesTable(
-      @Nullable String catalog, @Nullable String schema, @Nullable String table, String actual) {
-    return matchesSchema(catalog, Pat.of(schema))
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table,
+      String actualSchema,
+      String actual) {
+    return matchesSchema(catalog, Pat.of(schema), actualSchema)
         && (table == null || table.equalsIgnoreCase(actual));
   }
 

@@ -2,7 +2,7 @@ package dev.duroc.jdbc.meta;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.duroc.session.Session;
+import com.google.common.collect.ImmutableMap;
 import java.sql.DatabaseMetaData;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +16,31 @@ record KeyColumn(
     short position,
     String column,
     @Nullable String parentTable,
-    @Nullable String parentColumn) {
+    @Nullable String parentColumn,
+    String schema,
+    @Nullable String parentSchema,
+    @Nullable String onUpdate,
+    @Nullable String onDelete,
+    String timing) {
+  /** JDBC's codes for the actions and timings of foreign keys. */
+  private static final ImmutableMap<String, Integer> CODES =
+      ImmutableMap.of(
+          "no action",
+          DatabaseMetaData.importedKeyNoAction,
+          "restrict",
+          DatabaseMetaData.importedKeyRestrict,
+          "cascade",
+          DatabaseMetaData.importedKeyCascade,
+          "set null",
+          DatabaseMetaData.importedKeySetNull,
+          "set default",
+          DatabaseMetaData.importedKeySetDefault,
+          "not deferrable",
+          DatabaseMetaData.importedKeyNotDeferrable,
+          "initially immediate",
+          DatabaseMetaData.importedKeyInitiallyImmediate,
+          "initially deferred",
+          DatabaseMetaData.importedKeyInitiallyDeferred);
 
   static KeyColumn of(Object row) {
     List<?> values = (List<?>) row;
@@ -27,7 +51,12 @@ record KeyColumn(
         ((Integer) values.get(3)).shortValue(),
         (String) values.get(4),
         (String) values.get(5),
-        (String) values.get(6));
+        (String) values.get(6),
+        (String) values.get(7),
+        (String) values.get(8),
+        (String) values.get(9),
+        (String) values.get(10),
+        (String) values.get(11));
   }
 
   boolean isPrimary() {
@@ -42,7 +71,7 @@ record KeyColumn(
     return inTable(MetadataResult.PRIMARY_KEYS).set("KEY_SEQ", position).set("PK_NAME", key);
   }
 
-  /** There are no indexes, but JDBC reports a unique key as a unique index. */
+  /** JDBC reports a unique key as a unique index. */
   MetadataResult.Row asIndex() {
     return inTable(MetadataResult.INDEXES)
         .set("NON_UNIQUE", false)
@@ -54,30 +83,34 @@ record KeyColumn(
   MetadataResult.Row asForeignKey(List<KeyColumn> all) {
     List<String> referenced =
         all.stream()
-            .filter(it -> it.key.equals(key))
+            .filter(this::isOfSameKey)
             .map(it -> requireNonNull(it.parentColumn))
             .sorted()
             .toList();
     Optional<String> parentKey =
         all.stream()
-            .filter(it -> it.table.equals(parentTable) && !it.isForeign())
+            .filter(
+                it ->
+                    it.schema.equals(parentSchema)
+                        && it.table.equals(parentTable)
+                        && !it.isForeign()
+                        && it.columnsIn(all).equals(referenced))
             .map(KeyColumn::key)
-            .filter(name -> columnsOf(name, all).equals(referenced))
             .findFirst();
     return MetadataResult.FOREIGN_KEYS
         .row()
-        .set("PKTABLE_SCHEM", Session.SCHEMA)
+        .set("PKTABLE_SCHEM", parentSchema)
         .set("PKTABLE_NAME", parentTable)
         .set("PKCOLUMN_NAME", parentColumn)
-        .set("FKTABLE_SCHEM", Session.SCHEMA)
+        .set("FKTABLE_SCHEM", schema)
         .set("FKTABLE_NAME", table)
         .set("FKCOLUMN_NAME", column)
         .set("KEY_SEQ", position)
-        .set("UPDATE_RULE", (short) DatabaseMetaData.importedKeyNoAction)
-        .set("DELETE_RULE", (short) DatabaseMetaData.importedKeyNoAction)
+        .set("UPDATE_RULE", codeOf(onUpdate))
+        .set("DELETE_RULE", codeOf(onDelete))
         .set("FK_NAME", key)
         .set("PK_NAME", parentKey.orElse(null))
-        .set("DEFERRABILITY", (short) DatabaseMetaData.importedKeyNotDeferrable);
+        .set("DEFERRABILITY", codeOf(timing));
   }
 
   /** Takes the column's type from its row in {@link MetadataResult#COLUMNS}. */
@@ -93,14 +126,22 @@ record KeyColumn(
         .set("PSEUDO_COLUMN", (short) DatabaseMetaData.bestRowNotPseudo);
   }
 
-  private static List<String> columnsOf(String key, List<KeyColumn> all) {
-    return all.stream().filter(it -> it.key.equals(key)).map(KeyColumn::column).sorted().toList();
+  private boolean isOfSameKey(KeyColumn other) {
+    return other.schema.equals(schema) && other.table.equals(table) && other.key.equals(key);
+  }
+
+  private List<String> columnsIn(List<KeyColumn> all) {
+    return all.stream().filter(this::isOfSameKey).map(KeyColumn::column).sorted().toList();
+  }
+
+  private static short codeOf(@Nullable String words) {
+    return requireNonNull(CODES.get(words)).shortValue();
   }
 
   private MetadataResult.Row inTable(MetadataResult metadataResult) {
     return metadataResult
         .row()
-        .set("TABLE_SCHEM", Session.SCHEMA)
+        .set("TABLE_SCHEM", schema)
         .set("TABLE_NAME", table)
         .set("COLUMN_NAME", column);
   }

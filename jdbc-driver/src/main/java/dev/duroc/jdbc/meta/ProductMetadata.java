@@ -38,7 +38,9 @@ public final class ProductMetadata {
           .put(
               DatabaseProperty.GET_S_Q_L_KEYWORDS,
               "EXPLAIN,ILIKE,LIMIT,MINUS,OFFSET,QUALIFY,RLIKE,SHOW")
-          .put(DatabaseProperty.GET_DEFAULT_TRANSACTION_ISOLATION, Connection.TRANSACTION_NONE)
+          .put(
+              DatabaseProperty.GET_DEFAULT_TRANSACTION_ISOLATION,
+              Connection.TRANSACTION_READ_COMMITTED)
           .put(DatabaseProperty.GET_DATABASE_PRODUCT_NAME, PRODUCT)
           .put(DatabaseProperty.GET_DATABASE_PRODUCT_VERSION, Version.NUMBER)
           .put(DatabaseProperty.GET_DATABASE_MAJOR_VERSION, MAJOR_VERSION)

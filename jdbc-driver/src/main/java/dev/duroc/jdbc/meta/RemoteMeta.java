@@ -1,5 +1,6 @@
 package dev.duroc.jdbc.meta;
 
+import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.help.Version;
@@ -80,23 +81,30 @@ public final class RemoteMeta extends DurocMeta {
   }
 
   @Override
+  public MetaResultSet getSchemas(ConnectionHandle handle, @Nullable String catalog, Pat schema) {
+    return canMatch(catalog, schema)
+        ? fetchMetadata(new Service.SchemasRequest(connectionId, null, schema.s))
+        : list(MetadataResult.SCHEMAS, Stream.of());
+  }
+
+  @Override
   public MetaResultSet getTables(
       ConnectionHandle handle,
       @Nullable String catalog,
       Pat schema,
       Pat table,
       @Nullable List<String> types) {
-    // The protocol cannot distinguish an empty pattern from an absent one.
-    return matchesSchema(catalog, schema) && !"".equals(table.s)
-        ? fetchMetadata(new Service.TablesRequest(connectionId, null, null, table.s, types))
+
+    return canMatch(catalog, schema) && !"".equals(table.s)
+        ? fetchMetadata(new Service.TablesRequest(connectionId, null, schema.s, table.s, types))
         : list(MetadataResult.TABLES, Stream.of());
   }
 
   @Override
   public MetaResultSet getColumns(
       ConnectionHandle handle, @Nullable String catalog, Pat schema, Pat table, Pat column) {
-    return matchesSchema(catalog, schema) && !"".equals(table.s) && !"".equals(column.s)
-        ? fetchMetadata(new Service.ColumnsRequest(connectionId, null, null, table.s, column.s))
+    return canMatch(catalog, schema) && !"".equals(table.s) && !"".equals(column.s)
+        ? fetchMetadata(new Service.ColumnsRequest(connectionId, null, schema.s, table.s, column.s))
         : list(MetadataResult.COLUMNS, Stream.of());
   }
 
@@ -254,6 +262,13 @@ public final class RemoteMeta extends DurocMeta {
               CONNECTION_LOST,
               "lost " + why + "; a statement that was running may have taken effect");
     }
+  }
+
+  /**
+   * The protocol cannot distinguish an empty pattern, which matches nothing, from an absent one.
+   */
+  private static boolean canMatch(@Nullable String catalog, Pat schema) {
+    return Strings.isNullOrEmpty(catalog) && !"".equals(schema.s);
   }
 
   private static int orDefault(int rows) {

@@ -26,7 +26,7 @@ import org.apache.calcite.avatica.remote.ProtobufMeta;
 import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
 
-/** A connection to a session in this process. Every statement auto-commits. */
+/** A connection to a session in this process. */
 public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   /** An open statement. */
   private static final class OpenStatement {
@@ -65,23 +65,35 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
     this.readOnly = readOnly;
     connProps.merge(
         new ConnectionPropertiesImpl(
-            /* autoCommit= */ true, readOnly, Connection.TRANSACTION_NONE, null, Session.SCHEMA));
+            /* autoCommit= */ true,
+            readOnly,
+            Connection.TRANSACTION_READ_COMMITTED,
+            null,
+            Session.SCHEMA));
   }
 
-  /** A catalog and an isolation level are accepted but ignored. */
+  /** There are no catalogs, so one is ignored, as JDBC requires. */
   @Override
   public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties wanted) {
-    String schema = wanted.getSchema();
-    if (schema != null && !schema.isEmpty() && !schema.equalsIgnoreCase(Session.SCHEMA)) {
-      throw SqlExceptions.unchecked(
-          "3F000", "no schema named `" + schema + "`; every table is in `" + Session.SCHEMA + "`");
+    if (!wanted.isEmpty()) {
+      SessionProperties.apply(
+          wanted, readOnly, admissionControl.session().transactions(), this::warn);
     }
-    if (wanted.isAutoCommit() != null && !wanted.isAutoCommit().equals(connProps.isAutoCommit())) {
-      commit(handle);
-    }
-    Boolean hint = readOnly ? null : wanted.isReadOnly();
-    return super.connectionSync(
-        handle, new ConnectionPropertiesImpl(wanted.isAutoCommit(), hint, null, null, null));
+    admissionControl
+        .sessionIfOpen()
+        .ifPresent(
+            session -> connProps.merge(SessionProperties.of(session.transactions(), readOnly)));
+    return connProps;
+  }
+
+  /** Gives a session the properties of the one that it replaces. */
+  public void restoreProperties(Session session) {
+    SessionProperties.apply(connProps, readOnly, session.transactions(), this::warn);
+  }
+
+  @Override
+  public MetaResultSet getSchemas(ConnectionHandle handle, @Nullable String catalog, Pat schema) {
+    return list(MetadataResult.SCHEMAS, () -> tableMetadata().schemas(catalog, schema));
   }
 
   @Override
@@ -218,15 +230,12 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
 
   @Override
   public void commit(ConnectionHandle handle) {
-    admissionControl.session().commit();
+    admissionControl.session().transactions().commit(this::warn);
   }
 
-  /** A client in auto-commit mode expects nothing to be undone. */
   @Override
   public void rollback(ConnectionHandle handle) {
-    if (!connProps.isAutoCommit()) {
-      admissionControl.session().rollback();
-    }
+    admissionControl.session().transactions().rollback();
   }
 
   @Override
@@ -250,8 +259,11 @@ public final class SessionMeta extends DurocMeta implements ProtobufMeta {
   }
 
   private TableMetadata tableMetadata() {
-    return new TableMetadata(
-        admissionControl.session(), clientKind, it -> warn(CONNECTION, SqlExceptions.message(it)));
+    return new TableMetadata(admissionControl.session(), clientKind, this::warn);
+  }
+
+  private void warn(Diagnostic warning) {
+    warn(CONNECTION, SqlExceptions.message(warning));
   }
 
   private StatementHandle open(OpenStatement statement, @Nullable Signature signature) {

@@ -12,6 +12,7 @@ import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLInvalidAuthorizationSpecException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLTransactionRollbackException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +69,7 @@ public final class SqlExceptions {
       case "22" -> new SQLDataException(message, state);
       case "23" -> new SQLIntegrityConstraintViolationException(message, state);
       case "28" -> new SQLInvalidAuthorizationSpecException(message, state);
+      case "40" -> new SQLTransactionRollbackException(message, state);
       case "42" -> new SQLSyntaxErrorException(message, state);
       default -> new SQLException(message, state);
     };

@@ -17,12 +17,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A session's tables and their columns, as rows of JDBC's metadata results. */
 record TableMetadata(Session session, ClientKind clientKind, Consumer<Diagnostic> warnings) {
+  List<MetadataResult.Row> schemas(@Nullable String catalog, Pat schema) {
+    return session.schemas().stream()
+        .filter(name -> CatalogMeta.matchesSchema(catalog, schema, name))
+        .map(name -> MetadataResult.SCHEMAS.row().set("TABLE_SCHEM", name))
+        .toList();
+  }
+
   List<MetadataResult.Row> tables(
       @Nullable String catalog, Pat schema, Pat table, @Nullable List<String> types) {
     return matching(catalog, schema, table).stream()
         .filter(each -> types == null || types.contains(typeOf(each)))
         .sorted(Comparator.comparing(TableMetadata::typeOf))
-        .map(each -> rowOf(MetadataResult.TABLES, each.name()).set("TABLE_TYPE", typeOf(each)))
+        .map(each -> rowOf(MetadataResult.TABLES, each).set("TABLE_TYPE", typeOf(each)))
         .toList();
   }
 
@@ -35,10 +42,10 @@ record TableMetadata(Session session, ClientKind clientKind, Consumer<Diagnostic
     List<MetadataResult.Row> rows = new ArrayList<>();
     for (TableInfo each : tables) {
       try {
-        List<ResultColumn> columns = session.columnsOf(each.name());
+        List<ResultColumn> columns = session.columnsOf(each);
         IntStream.range(0, columns.size())
             .filter(i -> CatalogMeta.matches(column, columns.get(i).name()))
-            .forEach(i -> rows.add(column(each.name(), columns.get(i), i + 1)));
+            .forEach(i -> rows.add(column(each, columns.get(i), i + 1)));
       } catch (DurocException e) {
         if (tables.size() == 1) {
           throw e;
@@ -50,12 +57,15 @@ record TableMetadata(Session session, ClientKind clientKind, Consumer<Diagnostic
   }
 
   private List<TableInfo> matching(@Nullable String catalog, Pat schema, Pat table) {
-    return CatalogMeta.matchesSchema(catalog, schema)
-        ? session.tables().stream().filter(each -> CatalogMeta.matches(table, each.name())).toList()
-        : List.of();
+    return session.tables().stream()
+        .filter(
+            each ->
+                CatalogMeta.matchesSchema(catalog, schema, each.schema())
+                    && CatalogMeta.matches(table, each.name()))
+        .toList();
   }
 
-  private MetadataResult.Row column(String table, ResultColumn column, int position) {
+  private MetadataResult.Row column(TableInfo table, ResultColumn column, int position) {
     JdbcType type = JdbcType.of(column.type(), clientKind);
     boolean nullable = column.type().isNullable();
     return rowOf(MetadataResult.COLUMNS, table)
@@ -76,8 +86,8 @@ record TableMetadata(Session session, ClientKind clientKind, Consumer<Diagnostic
         .set("IS_GENERATEDCOLUMN", "NO");
   }
 
-  private static MetadataResult.Row rowOf(MetadataResult metadataResult, String table) {
-    return metadataResult.row().set("TABLE_SCHEM", Session.SCHEMA).set("TABLE_NAME", table);
+  private static MetadataResult.Row rowOf(MetadataResult metadataResult, TableInfo table) {
+    return metadataResult.row().set("TABLE_SCHEM", table.schema()).set("TABLE_NAME", table.name());
   }
 
   private static String typeOf(TableInfo table) {

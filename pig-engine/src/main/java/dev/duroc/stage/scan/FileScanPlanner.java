@@ -198,7 +198,11 @@ public final class FileScanPlanner {
       FileScan scan, int field, Expression reader, CodeBlock block) {
     RelDataType type = scan.getRowType().getFieldList().get(field).getType();
     Expression column = Expressions.constant(field);
-    if (scan.format().tag() != FileFormat.Tag.NONE && scan.columns().get(field).position() == 0) {
+    if (scan.columns().get(field).position() == FileScan.Column.ROW_ID) {
+      return GeneratedValue.of(block.toVariable(Expressions.call(reader, "rowId")))
+          .asType(type, block);
+    } else if (scan.format().tag() != FileFormat.Tag.NONE
+        && scan.columns().get(field).position() == 0) {
       return readObject(reader, "readTag", column, block).asType(type, block);
     }
     GeneratedValue value =

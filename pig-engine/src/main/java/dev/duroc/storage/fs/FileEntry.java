@@ -25,6 +25,11 @@ public record FileEntry(
     OTHER
   }
 
+  /** Returns this entry under another path. */
+  public FileEntry at(FilePath other) {
+    return new FileEntry(other, kind, version, permissions, blocks);
+  }
+
   /** The length in bytes. */
   public long size() {
     return version.size();

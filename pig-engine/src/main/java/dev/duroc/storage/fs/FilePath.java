@@ -86,6 +86,11 @@ public record FilePath(String scheme, String authority, ImmutableList<String> na
     return withNames(ImmutableList.<String>builder().addAll(names).add(name).build());
   }
 
+  /** The path that these names lead to, from this directory down. */
+  public FilePath descendant(List<String> below) {
+    return withNames(ImmutableList.<String>builder().addAll(names).addAll(below).build());
+  }
+
   /** The directory that contains this path. The root is its own parent. */
   public FilePath parent() {
     return names.isEmpty() ? this : withNames(names.subList(0, names.size() - 1));

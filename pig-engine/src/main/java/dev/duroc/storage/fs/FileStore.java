@@ -34,6 +34,13 @@ public interface FileStore {
 
   InputStream open(FilePath file, long offset) throws IOException;
 
+  /**
+   * Holds a file open, if this file system then keeps its content when it is replaced or deleted.
+   */
+  default Optional<HeldFile> hold(FilePath file) throws IOException {
+    return Optional.empty();
+  }
+
   /** Creates a file that must not exist, in a directory that must exist. */
   OutputStream create(FilePath file) throws IOException;
 

@@ -40,14 +40,6 @@ public final class StorageErrors {
         .toException();
   }
 
-  public static DurocException replacedConcurrently(FilePath table) {
-    return Diagnostic.error(
-            ErrorCode.BUSY, "`" + table.name() + "` changed while it was being read")
-        .because("another statement replaced or deleted its rows")
-        .fix("run this again")
-        .toException();
-  }
-
   public static DurocException changed(InputFile file) {
     return Diagnostic.error(ErrorCode.BUSY, "`" + file.name() + "` changed while it was being read")
         .at(file.span())

@@ -9,6 +9,7 @@ import dev.duroc.algebra.FileVersion;
 import dev.duroc.storage.fs.FileEntry;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.fs.FileStore;
+import dev.duroc.storage.fs.HeldFile;
 import dev.duroc.storage.fs.Permissions;
 import java.io.Closeable;
 import java.io.IOException;
@@ -155,6 +156,11 @@ public final class LocalFileStore implements FileStore {
   public InputStream open(FilePath file, long offset) throws IOException {
     FileChannel channel = FileChannel.open(file.toLocal());
     return Channels.newInputStream(offset == 0 ? channel : channel.position(offset));
+  }
+
+  @Override
+  public Optional<HeldFile> hold(FilePath file) throws IOException {
+    return UNIX ? Optional.of(new OpenFile(FileChannel.open(file.toLocal()))) : Optional.empty();
   }
 
   @Override

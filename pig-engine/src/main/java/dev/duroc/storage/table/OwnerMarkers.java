@@ -37,7 +37,7 @@ public final class OwnerMarkers {
         storage.realPath(path),
         storage.allChildren(path).stream()
             .map(FileEntry::path)
-            .filter(file -> file.name().startsWith(PREFIX))
+            .filter(OwnerMarkers::isMarker)
             .toList());
   }
 
@@ -55,15 +55,12 @@ public final class OwnerMarkers {
     return markers.stream().anyMatch(marker -> marker.name().equals(nameFor(owner)));
   }
 
-  public void add(String owner) {
-    new MetadataFile(storage, folder, folder.child(nameFor(owner))).write("");
-  }
-
-  public void deleteAll() {
-    markers.forEach(marker -> new MetadataFile(storage, marker.parent(), marker).delete());
-  }
-
-  private static String nameFor(String owner) {
+  /** The name of an owner's marker. */
+  public static String nameFor(String owner) {
     return PREFIX + Hashing.sha256().hashString(owner, UTF_8).toString().substring(0, HASH_DIGITS);
+  }
+
+  static boolean isMarker(FilePath file) {
+    return file.name().startsWith(PREFIX);
   }
 }

@@ -1,6 +1,6 @@
 /**
- * The stored form of managed tables ({@link TableFolder}), the {@link WriteLock} that serialises
- * writers, and the snapshot that a query reads ({@link SnapshotInputFiles}).
+ * The stored form of a managed table: its {@link TableFolder}, what writes its parts ({@link
+ * PartWriter}, {@link PartEditor}), and the {@link Snapshot} of it that a query reads.
  */
 @NullMarked
 package dev.duroc.storage.table;

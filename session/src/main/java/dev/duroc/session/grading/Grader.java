@@ -17,10 +17,12 @@ import dev.duroc.session.run.PlanRunner;
 import dev.duroc.session.run.SessionState;
 import dev.duroc.session.workspace.SessionOptions;
 import dev.duroc.session.workspace.TrustLevel;
+import dev.duroc.sql.RelationInfo;
 import dev.duroc.storage.fs.FilePath;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -39,6 +41,7 @@ public final class Grader {
   private final SessionState session;
   private final SessionOptions options;
   private final RelNode expected;
+  private final List<String> schemas;
   private final Map<FileScan, dev.duroc.catalog.Table> tables = new LinkedHashMap<>();
 
   /** Plans the expected script in a session that was opened with {@code options}. */
@@ -47,6 +50,8 @@ public final class Grader {
     this.options = options;
     this.expected = session.withLock(() -> SubmissionPlanner.planOf(expected, session));
     this.tables.putAll(session.withLock(this::readableTables));
+    this.schemas =
+        session.withLock(() -> session.planner().sql().namespace().catalog().schemaNames());
   }
 
   /**
@@ -56,9 +61,9 @@ public final class Grader {
   private Map<FileScan, dev.duroc.catalog.Table> readableTables() {
     Map<FileScan, dev.duroc.catalog.Table> found = new LinkedHashMap<>();
     SessionPlanner planner = session.newPlanner();
-    for (String name : planner.sql().namespace().tableNames()) {
+    for (RelationInfo table : RelationInfo.all(planner.sql().namespace())) {
       try {
-        found.putAll(planner.sql().table(name, Span.NOWHERE).tables());
+        found.putAll(planner.sql().table(table.schema(), table.name(), Span.NOWHERE).tables());
       } catch (DurocException e) {
         session.closeToken().check();
       }
@@ -112,6 +117,9 @@ public final class Grader {
 
   private Set<FilePath> files() {
     Set<FilePath> files = new HashSet<>(Set.of(session.workspace().data().child(SchemaFile.NAME)));
+    for (String schema : schemas) {
+      files.add(session.workspace().data().child(schema).child(SchemaFile.NAME));
+    }
     for (FileScan scan : tables.keySet()) {
       session
           .workspace()

@@ -108,11 +108,14 @@ final class SubmissionPlanner {
       PlannedQuery query = planner.sql().prepare(request.query());
       result = () -> SqlSteps.of(query);
     } else if (statement instanceof SqlStatement.CreateView
-        || statement instanceof SqlStatement.Drop) {
+        || statement instanceof SqlStatement.Drop
+        || statement instanceof SqlStatement.Use) {
       planner.simulate(text);
     } else if (statement instanceof SqlStatement.SetSettings set) {
       set.settings().forEach(new SqlSettings(session.settings())::set);
-    } else if (statement instanceof SqlStatement.Ddl || statement instanceof SqlStatement.Dml) {
+    } else if ((statement instanceof SqlStatement.Ddl
+            && !(statement instanceof SqlStatement.AncillaryDdl))
+        || statement instanceof SqlStatement.Dml) {
       throw notAllowed("a statement that makes or changes a table");
     }
   }

@@ -2,6 +2,7 @@ package dev.duroc.session.plan;
 
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.builtin.type.SchemaJson;
+import dev.duroc.catalog.RelationName;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -73,7 +74,7 @@ record SessionBinderContext(
 
   @Override
   public SqlRows table(String name, Span span) {
-    PlannedQuery table = sql.get().table(name, span);
+    PlannedQuery table = sql.get().table(RelationName.parse(name, span));
     return new SqlRows(table.plan(), table.columnNames());
   }
 

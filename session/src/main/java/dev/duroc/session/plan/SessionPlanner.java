@@ -1,8 +1,11 @@
 package dev.duroc.session.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ImmutableSet;
 import dev.duroc.algebra.PlanFactories;
-import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.DirectoryCatalog;
+import dev.duroc.catalog.RelationName;
 import dev.duroc.database.Database;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -29,6 +32,7 @@ import dev.duroc.session.result.StatementSignature;
 import dev.duroc.session.workspace.Settings;
 import dev.duroc.session.workspace.Workspace;
 import dev.duroc.sql.Namespace;
+import dev.duroc.sql.SearchPath;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
@@ -70,6 +74,8 @@ public final class SessionPlanner implements Namespace.Aliases {
 
   /** The definitions that the {@linkplain #simulate simulated} statements would have created. */
   private @Nullable DryRunDirectory dryRunDirectory;
+
+  private @Nullable SearchPath dryRunPath;
 
   public SessionPlanner(
       Workspace workspace,
@@ -137,15 +143,31 @@ public final class SessionPlanner implements Namespace.Aliases {
   public SqlPlanner sql() {
     Namespace real = database.namespace(this, scriptViews);
     return new SqlPlanner(
-        dryRunDirectory == null ? real : real.withTemporary(new Catalog(dryRunDirectory)), cluster);
+        dryRunDirectory == null
+            ? real
+            : real.withTemporary(new DirectoryCatalog(dryRunDirectory).defaultSchema())
+                .with(requireNonNullElse(dryRunPath, real.path())),
+        cluster);
   }
 
   /** Checks a SQL statement without running it, and plans later statements as if it had run. */
   public void simulate(Span text) {
     if (dryRunDirectory == null) {
-      dryRunDirectory = new DryRunDirectory(sql().namespace().temporary().schema());
+      dryRunDirectory = new DryRunDirectory(sql().namespace().temporary().declarations());
     }
-    dryRunDirectory.apply(SqlPlanner.parse(text).statement(), sql());
+    SqlStatement statement = SqlPlanner.parse(text).statement();
+    SearchPath path = sql().namespace().path();
+    if (statement instanceof SqlStatement.Use use) {
+      dryRunPath =
+          new SearchPath(
+              use.schemas().isEmpty() ? SearchPath.DEFAULT.schemas() : use.schemas(),
+              path.qualifiers());
+    } else if (statement instanceof SqlStatement.CreateSchema
+        || statement.target().filter(table -> !table.qualifiers().isEmpty()).isPresent()) {
+      // The simulated tables are all in one place, whichever schema they would be in.
+      dryRunPath = path.with(SearchPath.Qualifiers.IGNORED_IF_UNKNOWN);
+    }
+    dryRunDirectory.apply(statement, sql());
   }
 
   @Override
@@ -177,7 +199,11 @@ public final class SessionPlanner implements Namespace.Aliases {
   }
 
   public List<ResultColumn> columnsOf(String table) {
-    return ResultColumn.of(sql().table(table, Span.NOWHERE).plan().getRowType());
+    return columnsOf(RelationName.of(null, table, Span.NOWHERE));
+  }
+
+  public List<ResultColumn> columnsOf(RelationName table) {
+    return ResultColumn.of(sql().table(table).plan().getRowType());
   }
 
   public RelDataTypeFactory types() {

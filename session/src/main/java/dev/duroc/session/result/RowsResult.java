@@ -10,6 +10,7 @@ import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.SqlTimeZone;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a query or a DUMP. Values are represented as {@link PhysicalType} specifies. */
@@ -33,6 +34,7 @@ public final class RowsResult implements Result {
   private final Runnable release;
   private List<Part> parts = List.of();
   private boolean precomputed;
+  private Consumer<DurocException> failureListener = failure -> {};
   private Span statement = Span.NOWHERE;
 
   public RowsResult(
@@ -77,6 +79,13 @@ public final class RowsResult implements Result {
     statement = span;
   }
 
+  /**
+   * Sets what is told of an error, other than a cancellation, that comes while the rows are read.
+   */
+  public void onFailure(Consumer<DurocException> listener) {
+    failureListener = listener;
+  }
+
   public RowsResult withParts(List<Part> sections) {
     parts = List.copyOf(sections);
     return this;
@@ -115,7 +124,11 @@ public final class RowsResult implements Result {
     try {
       return Exceptions.explaining(() -> rows.hasNext() ? rows.next() : null);
     } catch (DurocException e) {
-      throw e.diagnostic().code() == ErrorCode.CANCELLED ? e : e.orAt(statement);
+      if (e.diagnostic().code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
+      failureListener.accept(e);
+      throw e.orAt(statement);
     }
   }
 

@@ -9,7 +9,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The output of a command such as {@code cat}, {@code sh} or {@code DESCRIBE}.
@@ -32,7 +35,42 @@ public record TextResult(String title, InputStream content) implements Result {
 
   public static TextResult of(String title, List<String> lines) {
     String text = lines.stream().map(line -> line + "\n").collect(joining());
-    return new TextResult(title, new ByteArrayInputStream(text.getBytes(UTF_8)));
+    return new TextResult(title, bytesOf(text));
+  }
+
+  /**
+   * A result whose text is produced as it is read: a start, and then pieces until there is none.
+   */
+  public static TextResult streaming(
+      String title, String start, Supplier<Optional<String>> pieces, Runnable release) {
+    return new TextResult(
+        title,
+        new InputStream() {
+          private @Nullable ByteArrayInputStream piece = bytesOf(start);
+
+          @Override
+          public int read(byte[] target, int from, int length) {
+            while (piece != null && piece.available() == 0) {
+              piece = pieces.get().map(TextResult::bytesOf).orElse(null);
+            }
+            return piece == null ? -1 : piece.read(target, from, length);
+          }
+
+          @Override
+          public int read() {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+          }
+
+          @Override
+          public void close() {
+            release.run();
+          }
+        });
+  }
+
+  private static ByteArrayInputStream bytesOf(String text) {
+    return new ByteArrayInputStream(text.getBytes(UTF_8));
   }
 
   /** Returns a view of this result whose reads fail once it is cancelled. */

@@ -1,9 +1,12 @@
 package dev.duroc.session.run;
 
+import dev.duroc.algebra.TupleFunction;
 import dev.duroc.command.StreamCommands;
+import dev.duroc.database.QueryInputs;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.engine.Engine;
 import dev.duroc.engine.ExecutionOptions;
 import dev.duroc.engine.QueryExecution;
 import dev.duroc.runtime.CancellationToken;
@@ -91,10 +94,7 @@ public final class PlanRunner {
 
   /** Starts plans together, in an execution that the caller must close. */
   QueryExecution start(List<RelNode> plans) {
-    return start(
-        plans,
-        session.database().inputs(),
-        plugins -> session.acquireWorkers(plugins, cancellation));
+    return start(plans, plugins -> session.acquireWorkers(plugins, cancellation));
   }
 
   /**
@@ -102,7 +102,7 @@ public final class PlanRunner {
    * cluster.
    */
   QueryExecution startLocally(List<RelNode> plans) {
-    return startLocally(plans, session.database().inputs());
+    return start(plans, plugins -> Workers.THREADS);
   }
 
   /** Starts plans in this process, reading {@code inputs} instead of the session's files. */
@@ -110,22 +110,46 @@ public final class PlanRunner {
     return start(plans, inputs, plugins -> Workers.THREADS);
   }
 
+  /** Compiles projections over one row; see {@link Engine#compile}. */
+  TupleFunction compile(RelNode plan) {
+    return session
+        .engine()
+        .compile(plan, options(session.workspace().storage(), null, Workers.THREADS));
+  }
+
+  private QueryExecution start(
+      List<RelNode> plans, Function<@Nullable ExecutionPlugins, Workers> workers) {
+    QueryInputs inputs = session.database().inputs(plans);
+    try {
+      QueryExecution execution = start(plans, inputs, workers);
+      execution.whenClosed(inputs::close);
+      return execution;
+    } catch (RuntimeException | Error e) {
+      inputs.close();
+      throw e;
+    }
+  }
+
   private QueryExecution start(
       List<RelNode> plans,
       InputFiles inputs,
       Function<@Nullable ExecutionPlugins, Workers> workers) {
     ExecutionPlugins plugins = session.userCode().newPlugins();
-    ExecutionOptions options =
-        new ExecutionOptions(
-            inputs,
-            new StreamCommands(session.workspace().udfHost(), cancellation),
-            session.settings().timeZone(),
-            timeZone(),
-            warnings,
-            plugins,
-            workers.apply(plugins));
-    QueryExecution execution = session.engine().start(plans, options);
+    QueryExecution execution =
+        session.engine().start(plans, options(inputs, plugins, workers.apply(plugins)));
     execution.whenClosed(cancellation.onCancel(execution::cancel));
     return execution;
+  }
+
+  private ExecutionOptions options(
+      InputFiles inputs, @Nullable ExecutionPlugins plugins, Workers workers) {
+    return new ExecutionOptions(
+        inputs,
+        new StreamCommands(session.workspace().udfHost(), cancellation),
+        session.settings().timeZone(),
+        timeZone(),
+        warnings,
+        plugins,
+        workers);
   }
 }

@@ -3,10 +3,11 @@ package dev.duroc.session.run;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.TupleFunction;
 import dev.duroc.builtin.PigSqlConversions;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.catalog.TableDefinition;
-import dev.duroc.database.StatementHost;
+import dev.duroc.database.store.StatementHost;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.latin.syntax.FieldDeclaration;
 import dev.duroc.latin.syntax.Operator;
@@ -40,6 +41,11 @@ public record ScriptStatementHost(
         rows.accept(row);
       }
     }
+  }
+
+  @Override
+  public TupleFunction compile(RelNode plan) {
+    return runner.compile(plan);
   }
 
   @Override

@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.duroc.cluster.Cluster;
 import dev.duroc.command.ShellCommand;
 import dev.duroc.database.Database;
+import dev.duroc.database.store.StatementHost;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -31,7 +32,9 @@ import dev.duroc.session.workspace.SessionOptions;
 import dev.duroc.session.workspace.Settings;
 import dev.duroc.session.workspace.Workspace;
 import dev.duroc.sql.Namespace;
+import dev.duroc.sql.RelationInfo;
 import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.fs.FileStore;
 import dev.duroc.udf.ExecutionPlugins;
 import dev.duroc.udf.UserCode;
 import java.io.IOException;
@@ -43,7 +46,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +56,8 @@ import org.jspecify.annotations.Nullable;
  * that plans anything, or changes this state, goes through {@link #withLock}.
  */
 public final class SessionState implements AutoCloseable {
+  private static final Duration MAX_STOP_TIME = Duration.ofSeconds(30);
+
   private final Workspace workspace;
   private final Settings settings;
   private final Dialect firstDialect;
@@ -68,11 +75,11 @@ public final class SessionState implements AutoCloseable {
   private volatile boolean batching;
   private volatile boolean hasRunPigLatin;
 
-  private SessionState(SessionOptions options) {
+  private SessionState(SessionOptions options, UnaryOperator<FileStore> fileSystems) {
     memory = options.memory();
     settings = new Settings(options.settings());
     firstDialect = settings.dialect();
-    workspace = new Workspace(options, settings);
+    workspace = new Workspace(options, settings, fileSystems);
     userCode = new UserCode(workspace.udfHost());
     database =
         new Database(workspace.storage(), workspace.data(), options.data() != null, settings::all);
@@ -89,7 +96,11 @@ public final class SessionState implements AutoCloseable {
   }
 
   public static SessionState open(SessionOptions options) {
-    SessionState session = Exceptions.explaining(() -> new SessionState(options));
+    return open(options, UnaryOperator.identity());
+  }
+
+  public static SessionState open(SessionOptions options, UnaryOperator<FileStore> fileSystems) {
+    SessionState session = Exceptions.explaining(() -> new SessionState(options, fileSystems));
     try {
       options.parameterFiles().forEach(file -> session.parameters.load(session.readSource(file)));
       options.parameters().forEach(session.parameters::define);
@@ -112,13 +123,13 @@ public final class SessionState implements AutoCloseable {
             scripts.run();
           } finally {
             batching = false;
-            finishScript();
+            finishScript(host(warning -> {}));
           }
         });
   }
 
   public boolean isPristine() {
-    return !hasRunPigLatin && settings.dialect() == firstDialect && !database.hasTemporaryTables();
+    return !hasRunPigLatin && settings.dialect() == firstDialect && database.isPristine();
   }
 
   public synchronized Optional<Progress> progress() {
@@ -126,8 +137,25 @@ public final class SessionState implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
     closeToken.cancel();
+    rollBack();
+    release();
+  }
+
+  /** A statement that is running has been cancelled, and must leave the transaction alone first. */
+  private void rollBack() {
+    if (Uninterruptibles.tryLockUninterruptibly(
+        lock, database.isWriting() ? MAX_STOP_TIME : Duration.ZERO)) {
+      try {
+        database.transactions().rollback();
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
+  private synchronized void release() {
     try (workspace;
         database;
         userCode) {
@@ -154,8 +182,14 @@ public final class SessionState implements AutoCloseable {
             cancellation.check();
           }
           try {
+            if (lock.getHoldCount() == 1) {
+              database.refresh();
+            }
             return Cancellation.checking(cancellation::check, work);
           } finally {
+            if (closeToken.isCancelled() && lock.getHoldCount() == 1) {
+              database.transactions().rollback();
+            }
             lock.unlock();
           }
         });
@@ -182,11 +216,20 @@ public final class SessionState implements AutoCloseable {
         });
   }
 
-  /** Writes the pending rows at the end of a script, unless a batch is still in progress. */
-  public void finishScript() {
+  /**
+   * Commits the batched INSERTs at the end of a script, unless a batch of scripts is still in
+   * progress.
+   */
+  public void finishScript(StatementHost host) {
     if (!batching) {
-      database.finishScript();
+      database.finishScript(host);
     }
+  }
+
+  /** A host for what a transaction must do outside any script. */
+  public StatementHost host(Consumer<Diagnostic> warnings) {
+    return new ScriptStatementHost(
+        workspace, planner(), new PlanRunner(this, closeToken, warnings), List.of());
   }
 
   public Database database() {
@@ -240,7 +283,9 @@ public final class SessionState implements AutoCloseable {
   }
 
   public List<TableInfo> tables() {
-    return TableInfo.in(database.namespace(Namespace.Aliases.NONE, scriptViews));
+    return RelationInfo.all(database.namespace(Namespace.Aliases.NONE, scriptViews)).stream()
+        .map(TableInfo::of)
+        .toList();
   }
 
   public void set(StatementAction.Set setting) {

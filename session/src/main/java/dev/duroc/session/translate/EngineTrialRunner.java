@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.compare.ReferenceRows;
+import dev.duroc.database.QueryInputs;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -25,6 +26,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +34,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.Util;
 
 /** Runs the trials of a textbook translation on the session's engine. They write nothing. */
 final class EngineTrialRunner implements TrialRunner {
@@ -51,17 +54,17 @@ final class EngineTrialRunner implements TrialRunner {
 
   @Override
   public Rows ofQuery(RelNode plan, Map<String, byte[]> unwritten) {
-    InputFiles files = new Files(session.database().inputs(), unwritten);
+
     ReferenceRows expected;
     try {
-      expected = inTime(files, engine -> ReferenceRows.of(plan, engine));
+      expected = inTime(unwritten, engine -> ReferenceRows.of(plan, engine));
     } catch (DurocException e) {
       typesChanged |= session.prepareRetry(e);
       throw e;
     }
     return script -> {
       try {
-        return inTime(files, engine -> expected.areGivenBy(planOf(script), engine));
+        return inTime(unwritten, engine -> expected.areGivenBy(planOf(script), engine));
       } catch (DurocException e) {
         if (Set.of(ErrorCode.CANCELLED, ErrorCode.LIMIT_EXCEEDED).contains(e.diagnostic().code())) {
           throw e;
@@ -89,16 +92,24 @@ final class EngineTrialRunner implements TrialRunner {
     }
   }
 
-  private <T> T inTime(InputFiles files, Function<Function<RelNode, QueryExecution>, T> work) {
+  private <T> T inTime(
+      Map<String, byte[]> unwritten, Function<Function<RelNode, QueryExecution>, T> work) {
     CancellationToken cancellation = session.closeToken().newChild();
     PlanRunner runner = new PlanRunner(session, cancellation, warning -> {});
     CompletableFuture<Void> timeout =
         CompletableFuture.runAsync(
             cancellation::cancel,
             CompletableFuture.delayedExecutor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS));
+    List<QueryInputs> opened = new ArrayList<>();
     try {
       return Exceptions.explaining(
-          () -> work.apply(plan -> runner.startLocally(List.of(plan), files)));
+          () ->
+              work.apply(
+                  plan -> {
+                    opened.add(session.database().inputs(List.of(plan)));
+                    return runner.startLocally(
+                        List.of(plan), new Files(Util.last(opened), unwritten));
+                  }));
     } catch (DurocException e) {
       session.closeToken().check();
       if (e.diagnostic().code() == ErrorCode.CANCELLED) {
@@ -109,6 +120,7 @@ final class EngineTrialRunner implements TrialRunner {
       throw e;
     } finally {
       timeout.cancel(false);
+      opened.forEach(QueryInputs::close);
     }
   }
 

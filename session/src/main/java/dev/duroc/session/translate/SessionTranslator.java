@@ -237,7 +237,7 @@ public record SessionTranslator(SessionState session, Consumer<Diagnostic> warni
     Span text = query.span();
     Set<String> sessionNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     sessionNames.addAll(planner.names());
-    sessionNames.addAll(planner.sql().namespace().temporary().schema().names());
+    sessionNames.addAll(planner.sql().namespace().temporary().declarations().names());
     if (query.tables().stream().anyMatch(table -> sessionNames.contains(table.last().unquoted()))
         && planner.sql().readsSession(text)) {
       throw Diagnostic.unsupported("translating a query over an alias or a temporary table")

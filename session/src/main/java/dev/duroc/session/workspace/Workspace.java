@@ -11,6 +11,7 @@ import dev.duroc.storage.FileStores;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FileEntry;
 import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.fs.FileStore;
 import dev.duroc.udf.spec.UdfHost;
 import java.io.File;
 import java.util.List;
@@ -28,10 +29,11 @@ public final class Workspace implements AutoCloseable {
   private final FilePath home;
   private FilePath directory;
 
-  public Workspace(SessionOptions options, Settings settings) {
+  public Workspace(
+      SessionOptions options, Settings settings, UnaryOperator<FileStore> fileSystems) {
     this.settings = settings;
     host = options.host();
-    FileStores stores = new FileStores(host.environment(), options.settings());
+    FileStores stores = new FileStores(host.environment(), options.settings(), fileSystems);
     siteFiles = stores.siteFiles();
     FilePath local = FilePath.of(host.directory());
     Optional<FilePath> hadoopHome =

@@ -16,6 +16,7 @@ tokens {
 // Entry points
 
 singleStatement : statement ';'* EOF ;
+singleChange : with dml ';'* EOF ;
 singleQuery : query ';'* EOF ;
 singleExpression : expression EOF ;
 singleValue : valuesItem EOF ;
@@ -25,7 +26,8 @@ singleTable : tableBody EOF ;
 declaration
     : createHeader 'TABLE' createdName tableBody EOF                                     # tableDeclaration
     | createHeader 'VIEW' createdName viewHeader (pigScript | 'AS' unparsed) EOF         # viewDeclaration
-    | 'ALTER' 'TABLE' 'ONLY'? qualifiedName alterAction EOF                              # alterDeclaration
+    | alterTable EOF                                                                     # alterDeclaration
+    | uniqueIndex EOF                                                                    # indexDeclaration
     ;
 
 unparsed : .+? ;
@@ -43,11 +45,13 @@ statement
     | 'SHOW' 'CREATE' ('TABLE' | 'VIEW') qualifiedName                                   # showCreate
     | 'SHOW' 'KEYS' (('FROM' | 'IN') qualifiedName)?                                     # showKeys
     | 'SHOW' kind=('TABLES' | 'VIEWS') (('FROM' | 'IN') label)? ('LIKE'? STRING)?        # showTables
+    | 'SHOW' ('SCHEMAS' | 'DATABASES')                                                   # showSchemas
+    | 'SHOW' 'TRANSACTION' 'ISOLATION' 'LEVEL'                                           # showIsolation
     | 'SHOW' settingName                                                                 # showSetting
     | ddl                                                                                # ddlStatement
     | dml                                                                                # dmlStatement
-    | ('BEGIN' | 'START' | 'COMMIT' | 'END') ('TRANSACTION' | 'WORK')?                   # commit
-    | 'ROLLBACK' ('TRANSACTION' | 'WORK')?                                               # rollback
+    | transactionControl                                                                 # transactionStatement
+    | 'PRAGMA' (label '.')? name=label ('=' settingValue | '(' settingValue ')')?        # pragma
     | ('USE' | '\\' label) settingValue                                                  # use
     | 'SET' setting (',' setting)*                                                       # set
     | 'RESET' settingName                                                                # reset
@@ -58,9 +62,31 @@ explainOption : '-'? 'ANALYZE' | 'VERBOSE' | ('FORMAT' | '-') format=label ;
 
 /** What other databases need, and what changes no answer here. */
 noEffect
-    : 'PRAGMA' | 'ANALYZE' | 'VACUUM' | 'COMMENT' 'ON' | 'LOCK' | 'UNLOCK'
-    | 'CREATE' ('DATABASE' | 'SCHEMA' | 'UNIQUE'? 'INDEX')
-    | 'DROP' ('INDEX' | 'SEQUENCE')
+    : 'ANALYZE' | 'VACUUM' | 'COMMENT' 'ON' | 'UNLOCK'
+    | 'CREATE' ('NONCLUSTERED' | 'CLUSTERED' | 'FULLTEXT')? 'INDEX'
+    | 'DROP' 'SEQUENCE'
+    | 'ALTER' ('DATABASE' | 'SCHEMA') label 'OWNER'
+    ;
+
+transactionControl
+    : ('BEGIN' locks=('IMMEDIATE' | 'EXCLUSIVE')? 'DEFERRED'? transactionWord? | 'START' transactionWord?)
+        transactionMode*                                                                 # begin
+    | end=('COMMIT' | 'END' | 'ROLLBACK' | 'ABORT') transactionWord? ('AND' no='NO'? chain='CHAIN')? # endTransaction
+    | 'SAVEPOINT' label                                                                  # savepoint
+    | 'RELEASE' 'SAVEPOINT'? label                                                       # release
+    | 'ROLLBACK' transactionWord? 'TO' 'SAVEPOINT'? label                                # rollbackTo
+    | 'SET' (session='SESSION' ('CHARACTERISTICS' 'AS')?)? 'TRANSACTION' transactionMode+ # setTransaction
+    | 'SET' 'CONSTRAINTS' ('ALL' | qualifiedName (',' qualifiedName)*) timing=('DEFERRED' | 'IMMEDIATE') # setConstraints
+    | 'LOCK' clauseToken*                                                                # lock
+    ;
+
+transactionWord : 'TRANSACTION' | 'TRAN' | 'WORK' ;
+
+transactionMode
+    : ','? ( 'ISOLATION' 'LEVEL' (level='SERIALIZABLE' | level='REPEATABLE' 'READ' | level='READ' label)
+           | 'READ' access=('ONLY' | 'WRITE')
+           | 'NOT'? 'DEFERRABLE'
+           )
     ;
 
 setting
@@ -79,27 +105,35 @@ ddl
     : createHeader 'TABLE' createdName tableBody ('AS' pigLoad | as='AS'? query)?        # createTable
     | createHeader 'TABLE' createdName nameList? tableOption* 'AS'? query                # createTableAs
     | createHeader 'VIEW' createdName viewHeader (pigScript | 'AS' query)                # createView
-    | 'ALTER' 'TABLE' 'ONLY'? qualifiedName alterAction                                  # alterTable
-    | 'DROP' kind=('TABLE' | 'VIEW') ifExists? tableList 'CONSTRAINTS'? 'PURGE'?         # drop
-    | ('CREATE' | 'ALTER') 'SEQUENCE' (sequenceOption | clauseToken)*                    # sequence
-    | 'DROP' ('DATABASE' | 'SCHEMA') ifExists? label clauseToken*                        # dropDatabase
+    | alterTable                                                                         # alter
+    | 'ALTER' 'VIEW' ifExists? qualifiedName ('RENAME' 'TO' label | 'OWNER' 'TO' elementToken) # alterView
+    | 'RENAME' 'TABLE' qualifiedName 'TO' qualifiedName                                  # renameTable
+    | 'DROP' temporary='TEMPORARY'? kind=('TABLE' | 'VIEW') ifExists? qualifiedNames cascade? 'CONSTRAINTS'? 'PURGE'? # drop
+    | uniqueIndex                                                                        # createIndex
+    | 'DROP' 'INDEX' 'CONCURRENTLY'? ifExists? qualifiedNames ('ON' qualifiedName)? cascade? # dropIndex
+    | ('CREATE' | 'ALTER') 'SEQUENCE' (ifExists | ifNotExists)? qualifiedName
+        (sequenceOption | restart='RESTART' | clauseToken)*                              # sequence
+    | 'CREATE' ('DATABASE' | 'SCHEMA') ifNotExists? label clauseToken*                   # createSchema
+    | 'DROP' kind=('DATABASE' | 'SCHEMA') ifExists? label (',' label)* cascade?          # dropSchema
     ;
 
 createHeader
     : 'CREATE' ('OR' replace='REPLACE')? 'LOCAL'? temporary=('TEMP' | 'TEMPORARY')? external='EXTERNAL'? 'UNLOGGED'?
     ;
 
-createdName : (ifNotExists='IF' 'NOT' 'EXISTS')? qualifiedName ;
+createdName : ifNotExists? qualifiedName ;
 ifExists : 'IF' 'EXISTS' ;
-tableList : qualifiedName (',' qualifiedName)* ('CASCADE' | 'RESTRICT')? ;
+ifNotExists : 'IF' 'NOT' 'EXISTS' ;
+qualifiedNames : qualifiedName (',' qualifiedName)* ;
+cascade : cascades='CASCADE' | 'RESTRICT' ;
 viewHeader : nameList? ('COMMENT' quoted)? ;
 pigScript : 'USING' 'PIG' STRING ;
 pigLoad : 'LOAD' path=STRING ('USING' qualifiedName ('(' (arguments+=STRING (',' arguments+=STRING)*)? ')')?)? ;
 
-tableBody : '(' tableElement (',' tableElement)* ','? ')' tableOption* ;
+tableBody : '(' (tableElement (',' tableElement)* ','?)? ')' tableOption* ;
 
 tableElement
-    : ('CONSTRAINT' label)? tableConstraint elementToken*                                # constraintElement
+    : constraintName? tableConstraint (constraintOption | elementToken)*                 # constraintElement
     | label dataType columnOption*                                                       # columnElement
     ;
 
@@ -107,21 +141,33 @@ tableConstraint
     : 'PRIMARY' 'KEY' keyColumns                                                         # primaryKey
     | 'UNIQUE' keyColumns                                                                # uniqueKey
     | 'FOREIGN' 'KEY' keyColumns references                                              # foreignKey
-    | 'CHECK' parenthesized                                                              # check
+    | check                                                                              # tableCheck
     // MySQL's index. A column that is called key has a number after its type, or nothing.
     | ('FULLTEXT' | 'SPATIAL')? ('KEY' | 'INDEX') keyColumns                             # index
     ;
 
 /** Words before the parenthesis name the key itself. */
 keyColumns : label* '(' columns+=label elementToken* (',' columns+=label elementToken*)* ')' ;
+constraintName : 'CONSTRAINT' label ;
 references : 'REFERENCES' qualifiedName nameList? ;
+check : 'CHECK' ('NOT' 'FOR' label)? parenthesized ;
+
+constraintOption
+    : 'ON' event=('DELETE' | 'UPDATE') referentialAction
+    | 'MATCH' label
+    | 'INITIALLY' ('DEFERRED' | 'IMMEDIATE')
+    | 'NOT'? ('DEFERRABLE' | 'ENFORCED')
+    | 'NULLS' 'NOT'? 'DISTINCT'
+    | 'NOT' 'VALID' | 'NOVALIDATE' | 'DISABLE'
+    ;
+
+referentialAction : 'CASCADE' | 'RESTRICT' | 'NO' 'ACTION' | 'SET' action=('NULL' | 'DEFAULT') nameList? ;
 
 columnOption
     : 'NOT' 'NULL'                                                                       # notNull
-    | 'PRIMARY' 'KEY'                                                                    # primaryKeyColumn
-    | 'UNIQUE'                                                                           # uniqueColumn
-    | references                                                                         # referencingColumn
-    | ('AUTO_INCREMENT' | 'AUTOINCREMENT' | 'DEFAULT' 'NEXTVAL')                         # serialColumn
+    | constraintName? ('PRIMARY' 'KEY' | 'UNIQUE' 'KEY'? | ('FOREIGN' 'KEY')? references | check)
+        constraintOption*                                                                # columnConstraint
+    | ('AUTO_INCREMENT' | 'AUTOINCREMENT' | 'DEFAULT' 'NEXTVAL' parenthesized?)          # serialColumn
     | 'IDENTITY' ('(' seed=signedNumber ',' step=signedNumber ')' | sequenceOptions)?   # identityColumn
     | 'AS' parenthesized                                                                 # generatedColumn
     | (('SET' | 'BY') 'DEFAULT' | 'DEFAULT' 'NULL')                                       # otherColumnOption
@@ -162,15 +208,47 @@ tableOption
 property : key=quoted '=' content=quoted ;
 withOption : key=settingValue ('=' content=settingValue)? ;
 
+alterTable : 'ALTER' 'TABLE' ifExists? 'ONLY'? qualifiedName alterAction (',' alterAction)* ;
+
 alterAction
-    : addition (',' addition)*                                                           # add
-    // This is how pg_dump declares a SERIAL or an IDENTITY.
-    | 'ALTER' 'COLUMN' label ('SET' 'DEFAULT' 'NEXTVAL' | 'ADD' 'GENERATED')
-        (sequenceOptions | elementToken)*                                                # makeSerial
-    | ('OWNER' 'TO' | ('DISABLE' | 'ENABLE') 'KEYS') elementToken*                       # alterNothing
+    : ('WITH' ('CHECK' | unchecked='NOCHECK'))? 'ADD' ('COLUMN' | 'COLUMNS')? ifNotExists?
+        ('(' tableElement (',' tableElement)* ')' | tableElement)                        # add
+    | 'ALTER' 'COLUMN'? label columnAction                                               # alterColumn
+    | 'MODIFY' 'COLUMN'? tableElement                                                    # modifyColumn
+    | 'DROP' (('CONSTRAINT' | 'FOREIGN' 'KEY' | 'CHECK') ifExists? label | 'PRIMARY' 'KEY') cascade? # dropConstraint
+    | 'DROP' ('INDEX' | 'KEY') label                                                     # dropKey
+    | 'DROP' 'COLUMN'? ifExists? label cascade?                                          # dropColumn
+    | 'RENAME' 'TO' qualifiedName                                                        # renameTo
+    | 'RENAME' (constraint='CONSTRAINT' | 'COLUMN')? label 'TO' label                    # renamePart
+    | 'VALIDATE' 'CONSTRAINT' label                                                      # validateConstraint
+    | 'AUTO_INCREMENT' '='? NUMBER                                                       # nextSerial
+    | ('DISABLE' | 'ENABLE') 'TRIGGER' 'ALL'                                             # switchTriggers
+    | ('OWNER' 'TO' | ('DISABLE' | 'ENABLE') 'KEYS' | 'CHECK' 'CONSTRAINT') elementToken* # alterNothing
     ;
 
-addition : 'ADD' ('COLUMN' | 'COLUMNS')? ('(' tableElement (',' tableElement)* ')' | tableElement) ;
+columnAction
+    // This is how pg_dump declares a SERIAL or an IDENTITY.
+    : ('SET' 'DEFAULT' 'NEXTVAL' | 'ADD' 'GENERATED') (sequenceOptions | elementToken)*  # makeSerial
+    | 'SET' 'DEFAULT' defaultValue                                                       # setDefault
+    | 'DROP' 'DEFAULT'                                                                   # dropDefault
+    | verb=('SET' | 'DROP') 'NOT' 'NULL'                                                 # setNullability
+    | ('SET' 'DATA')? 'TYPE' dataType ('USING' expression)?                              # setType
+    | 'RESTART' ('WITH'? NUMBER)?                                                        # restartSerial
+    ;
+
+uniqueIndex
+    : 'CREATE' 'UNIQUE' ('CLUSTERED' | 'NONCLUSTERED')? 'INDEX' 'CONCURRENTLY'? ifNotExists? name=qualifiedName?
+        'ON' 'ONLY'? indexed=qualifiedName indexBody
+    ;
+
+indexBody
+    : ('USING' label)? indexKeys (constraintOption | ~('WHERE' | ';' | 'CREATE' | 'INSERT' | 'DROP'))* indexPredicate?
+    ;
+
+/** Like a default, an index's expressions are parsed when a row needs them. */
+indexKeys : '(' indexKey (',' indexKey)* ')' ;
+indexKey : (column=label ('(' NUMBER ')')? | label? parenthesized) label* ;
+indexPredicate : 'WHERE' (parenthesized | ~('(' | ')' | ';' | 'DO' | 'CREATE' | 'INSERT' | 'DROP'))+ ;
 
 /** Clauses that change nothing in Duroc are skipped with these, but never the next statement. */
 parenthesized : '(' (parenthesized | ~('(' | ')'))* ')' ;
@@ -181,15 +259,19 @@ clauseToken : ~(';' | 'CREATE' | 'INSERT' | 'DROP' | 'UPDATE' | 'DELETE' | 'SELE
 
 dml
     : 'INSERT' 'OVERWRITE' local='LOCAL'? 'DIRECTORY' quoted tableOption* query          # insertDirectory
-    | 'INSERT' overwrite='OVERWRITE'? 'INTO'? 'TABLE'? qualifiedName nameList?
-        ('DEFAULT' 'VALUES' | query) onConflict?                                         # insert
-    | 'UPDATE' qualifiedName ('AS'? alias)? 'SET' assignment (',' assignment)* where?    # update
+    | 'INSERT' overwrite='OVERWRITE'? 'INTO'? 'TABLE'? qualifiedName ('AS' alias)? nameList? overriding?
+        ('DEFAULT' 'VALUES' | query) onConflict? returning?                              # insert
+    | 'UPDATE' 'ONLY'? qualifiedName ('AS'? alias)? assignments from? where? returning?  # update
     // A lone word is no alias: DELETE FROM t WHER must not delete every row.
-    | 'DELETE' 'FROM' qualifiedName ('AS' alias where? | alias? where)?                  # delete
-    | 'TRUNCATE' 'TABLE'? tableList                                                      # truncate
+    | 'DELETE' 'FROM' 'ONLY'? qualifiedName
+        (('AS' alias)? using? where? | alias (using where? | where)) returning?          # delete
+    | 'MERGE' 'INTO' qualifiedName ('AS'? alias)? 'USING' relation 'ON' expression mergeClause+     # merge
+    | 'TRUNCATE' 'TABLE'? 'ONLY'? qualifiedNames ((restart='RESTART' | 'CONTINUE') 'IDENTITY')? cascade? # truncate
     | 'LOAD' 'DATA' local='LOCAL'? 'INPATH' quoted overwrite='OVERWRITE'?
         'INTO' 'TABLE'? qualifiedName                                                    # loadData
     | 'COPY' qualifiedName nameList? 'FROM' 'STDIN'                                      # copy
+    | 'COPY' (qualifiedName nameList? | '(' query ')') 'TO' (STRING | 'STDOUT')
+        'WITH'? ('(' copyOption (',' copyOption)* ')' | copyFlag*)                       # copyTo
     ;
 
 valuesRow : 'ROW'? '(' valuesItem (',' valuesItem)* ')' | valuesItem ;
@@ -201,8 +283,28 @@ valuesItem
     | expression                                                                         # expressionItem
     ;
 
-assignment : qualifiedName (subscript='[' ~']'* ']')* '=' valuesItem ;
-onConflict : 'ON' 'CONFLICT' nameList? ('DO' nothing='NOTHING' | ~';'+) ;
+overriding : 'OVERRIDING' 'SYSTEM' 'VALUE' ;
+using : 'USING' relation (',' relation)* ;
+returning : 'RETURNING' selectItem (',' selectItem)* ;
+assignments : 'SET' assignment (',' assignment)* ;
+
+assignment
+    : qualifiedName (subscript='[' ~']'* ']')* '=' valuesItem
+    | nameList '=' 'ROW'? '(' (valuesItem (',' valuesItem)* | query) ')'
+    ;
+
+onConflict
+    : 'ON' 'CONFLICT' (indexKeys indexPredicate? | 'ON' 'CONSTRAINT' label)? 'DO' ('NOTHING' | 'UPDATE' assignments where?)
+    ;
+
+mergeClause
+    : 'WHEN' 'MATCHED' ('AND' expression)? 'THEN' ('UPDATE' assignments | delete='DELETE' | 'DO' 'NOTHING') # whenMatched
+    | 'WHEN' 'NOT' 'MATCHED' ('BY' 'TARGET')? ('AND' expression)? 'THEN'
+        (insert='INSERT' nameList? overriding? ('VALUES' valuesRow | 'DEFAULT' 'VALUES') | 'DO' 'NOTHING') # whenNotMatched
+    ;
+
+copyOption : name=label (STRING | NUMBER | '*' | label | nameList)? ;
+copyFlag : name=label ('AS'? STRING)? ;
 
 // Queries
 
@@ -233,7 +335,7 @@ locking : 'FOR' (('NO' 'KEY')? 'UPDATE' | 'KEY'? 'SHARE') ('OF' identifier (',' 
 queryTerm
     : queryTerm op='INTERSECT' quantifier? queryTerm                                     # setOperation
     | queryTerm op=('UNION' | 'EXCEPT' | 'MINUS') quantifier? queryTerm                  # setOperation
-    | selectClause from? where? groupBy? having? windows? qualify?                       # select
+    | selectClause into? from? where? groupBy? having? windows? qualify?                 # select
     | 'VALUES' valuesRow (',' valuesRow)*                                                # values
     | 'TABLE' qualifiedName                                                              # wholeTable
     | '(' query ')'                                                                      # nestedQuery
@@ -243,6 +345,7 @@ quantifier : 'ALL' | distinct='DISTINCT' ;
 selectClause : 'SELECT' ('DISTINCT' 'ON' '(' keys=expressions ')' | quantifier)? top? (selectItem (',' selectItem)*)? ;
 top : TOP (NUMBER | '(' expression ')') percent='PERCENT'? ('WITH' ties='TIES')? ;
 selectItem : '*' | expression ('AS' name=label | 'AS' STRING | alias)? ;
+into : 'INTO' temporary=('TEMP' | 'TEMPORARY')? 'TABLE'? qualifiedName ;
 from : 'FROM' relation (',' relation)* ;
 where : 'WHERE' expression ;
 groupBy : 'GROUP' 'BY' quantifier? groupingElement (',' groupingElement)* groupingSuffix? ;
@@ -470,7 +573,12 @@ clauseWord
     ;
 
 nonReserved
-    : 'ADD' | 'ALTER' | 'ANALYZE' | 'ARRAY' | 'ASYMMETRIC' | 'AT' | 'AUTOINCREMENT' | 'AUTO_INCREMENT'
+    : 'ABORT' | 'ACTION' | 'CHAIN' | 'CHARACTERISTICS' | 'CONCURRENTLY' | 'CONTINUE' | 'DEFERRABLE' | 'DEFERRED'
+    | 'ENFORCED' | 'EXCLUSIVE' | 'IMMEDIATE' | 'INITIALLY' | 'ISOLATION' | 'LEVEL' | 'MATCH' | 'MATCHED' | 'MERGE'
+    | 'MODIFY' | 'NOCHECK' | 'NONCLUSTERED' | 'NOVALIDATE' | 'OVERRIDING' | 'RELEASE' | 'RENAME' | 'REPEATABLE'
+    | 'SAVEPOINT' | 'SERIALIZABLE' | 'STDOUT' | 'SYSTEM' | 'TARGET' | 'TRAN' | 'TRIGGER' | 'TYPE' | 'VALID'
+    | 'VALIDATE' | 'WRITE' | 'DATABASES' | 'SCHEMAS'
+    | 'ADD' | 'ALTER' | 'ANALYZE' | 'ARRAY' | 'ASYMMETRIC' | 'AT' | 'AUTOINCREMENT' | 'AUTO_INCREMENT'
     | 'BEGIN' | 'BIT' | 'BOTH' | 'BUCKETS' | 'BY' | 'CASCADE' | 'CAST' | 'CHAR' | 'CHARACTER' | 'CHECK'
     | 'CLUSTERED' | 'COLLECTION' | 'COLUMN' | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'CONFLICT' | 'CONSTRAINT'
     | 'CONSTRAINTS' | 'COPY' | 'CUBE' | 'CURRENT' | 'CYCLE' | 'DATA' | 'DATABASE' | 'DAY' | 'DAYS' | 'DEFAULT' | 'DELETE'

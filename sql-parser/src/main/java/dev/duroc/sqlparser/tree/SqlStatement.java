@@ -8,10 +8,36 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A SQL statement as the user wrote it: names are unresolved. */
-public sealed interface SqlStatement {
+public sealed interface SqlStatement
+    permits SqlStatement.WithQuery,
+        SqlStatement.WithTarget,
+        SqlStatement.ResultStatement,
+        SqlStatement.Ddl,
+        SqlStatement.Dml,
+        SqlStatement.SetSettings,
+        SqlStatement.Use,
+        SqlStatement.Ignored,
+        TransactionStatement {
   /** The text of the query that the statement shows, writes or defines as a view. */
   default Optional<Span> querySpan() {
     return this instanceof WithQuery holder ? Optional.of(holder.query().span()) : Optional.empty();
+  }
+
+  /** The one table or view that the statement creates or changes. */
+  default Optional<TableName> target() {
+    return this instanceof Create create
+        ? Optional.of(create.header().table())
+        : this instanceof WithTarget holder ? Optional.of(holder.table()) : Optional.empty();
+  }
+
+  /** A statement that changes one table. */
+  sealed interface WithTarget extends SqlStatement {
+    TableName table();
+  }
+
+  /** A CREATE of a table or a view. */
+  sealed interface Create extends Ddl {
+    Header header();
   }
 
   /** A statement that shows or writes the rows of a query. */
@@ -24,6 +50,9 @@ public sealed interface SqlStatement {
 
   /** A statement that creates, alters or drops tables or views. */
   sealed interface Ddl extends SqlStatement {}
+
+  /** DDL that defines neither a table nor a view. */
+  sealed interface AncillaryDdl extends Ddl {}
 
   /** A statement that writes rows. */
   sealed interface Dml extends SqlStatement {}
@@ -46,28 +75,71 @@ public sealed interface SqlStatement {
   }
 
   /** The part of a CREATE statement up to and including the name. */
-  record Header(SqlToken name, boolean temporary, boolean external, IfExists ifExists) {
+  record Header(TableName table, boolean temporary, boolean external, IfExists ifExists) {
+    public SqlToken name() {
+      return table.last();
+    }
+
     /** The statement that declares the table in {@code schema.sql}. */
     public Span toDdl(Span body) {
       // Generated columns are in the default dialect, whatever the statement's is.
       String spelling =
-          name.span().dialect() == body.dialect()
-              ? name.text()
-              : Quoting.identifier(name.unquoted());
+          name().span().dialect() == body.dialect()
+              ? name().text()
+              : Quoting.identifier(name().unquoted());
       return Span.of(
           "CREATE " + (external ? "EXTERNAL " : "") + "TABLE " + spelling + " " + body.text(),
           body.dialect());
     }
 
     public Header asExternal() {
-      return new Header(name, temporary, /* external= */ true, ifExists);
+      return new Header(table, temporary, /* external= */ true, ifExists);
     }
   }
 
   /**
-   * {@code ON CONFLICT [(column, ...)] DO NOTHING}. With no columns, a conflict on any key counts.
+   * {@code ON CONFLICT [(key, ...) [WHERE predicate] | ON CONSTRAINT name] DO NOTHING | UPDATE}.
+   * With neither a key nor a name, a conflict on any key counts.
+   *
+   * @param assignments empty for DO NOTHING
    */
-  record OnConflict(Span span, List<SqlToken> key) {}
+  record OnConflict(
+      Span span,
+      List<TableSyntax.KeyPart> key,
+      @Nullable Span predicate,
+      @Nullable SqlToken constraint,
+      List<Assignment> assignments,
+      @Nullable ParsedSql condition) {}
+
+  /**
+   * The clauses that INSERT, UPDATE, DELETE and MERGE have in common.
+   *
+   * @param alias what the statement calls its table
+   * @param with the items of a leading WITH, as a list
+   * @param returning the items of RETURNING
+   */
+  record DmlClauses(SqlToken alias, @Nullable ParsedSql with, List<ParsedSql> returning) {
+    public boolean isPlain() {
+      return with == null && returning.isEmpty();
+    }
+  }
+
+  /** {@code WHEN [NOT] MATCHED [AND condition] THEN action} */
+  record MergeClause(
+      Span span,
+      boolean matched,
+      @Nullable ParsedSql condition,
+      Action action,
+      List<SqlToken> columns,
+      List<ValuesItem> values) {
+    /** What is done with a row. */
+    public enum Action {
+      INSERT,
+      UPDATE,
+      DELETE,
+      NOTHING
+    }
+  }
 
   /** {@code column = value} */
   record Assignment(SqlToken column, ValuesItem value) {}
@@ -85,24 +157,27 @@ public sealed interface SqlStatement {
   record Explain(Span query, boolean analyze, PlanFormat format) implements ResultStatement {}
 
   /** {@code DESC table}, {@code SHOW COLUMNS FROM table} */
-  record ShowColumns(SqlToken table) implements ResultStatement {}
+  record ShowColumns(TableName table) implements ResultStatement {}
 
   /** {@code SHOW CREATE TABLE table} */
-  record ShowCreate(SqlToken table) implements ResultStatement {}
+  record ShowCreate(TableName table) implements ResultStatement {}
 
   /** {@code SHOW KEYS [FROM table]} */
-  record ShowKeys(Optional<SqlToken> table) implements ResultStatement {}
+  record ShowKeys(Optional<TableName> table) implements ResultStatement {}
+
+  /** {@code SHOW SCHEMAS}, {@code SHOW DATABASES} */
+  record ShowSchemas() implements ResultStatement {}
 
   /** {@code SHOW TABLES [IN schema] [LIKE 'pattern']}, {@code SHOW VIEWS} */
   record ShowTables(boolean onlyViews, Optional<SqlToken> schema, String pattern)
       implements ResultStatement {}
 
   /** {@code CREATE TABLE name (column, ...) option ...} */
-  record CreateTable(Header header, TableSyntax table) implements Ddl {}
+  record CreateTable(Header header, TableSyntax table) implements Create {}
 
   /** {@code CREATE TABLE name [(name, ...)] option ... AS query} */
   record CreateTableAs(Header header, List<SqlToken> columns, String options, ParsedSql query)
-      implements Ddl, WithQuery {}
+      implements Create, WithQuery {}
 
   /** {@code CREATE TABLE name (column, ...) AS LOAD 'path' [USING loader('argument', ...)]} */
   record CreateTableLoad(
@@ -111,10 +186,10 @@ public sealed interface SqlStatement {
       SqlToken path,
       @Nullable Span loader,
       List<SqlToken> arguments)
-      implements Ddl {}
+      implements Create {}
 
   /** {@code CREATE VIEW name [(name, ...)] AS query | USING PIG 'script'} */
-  record CreateView(Header header, ViewDefinition view) implements Ddl {
+  record CreateView(Header header, ViewDefinition view) implements Create {
     /** The statement that declares the view in {@code schema.sql}. */
     public Span toDdl() {
       return Span.of(
@@ -127,35 +202,61 @@ public sealed interface SqlStatement {
     }
   }
 
-  /** {@code ALTER TABLE table ADD ...} */
-  record AlterTable(SqlToken table, TableSyntax additions) implements Ddl {
-    /** The equivalent statement in {@code schema.sql}. */
-    public Span toDdl() {
-      return Span.of(
-          "ALTER TABLE " + table.text() + " " + additions.span().text(), table.span().dialect());
-    }
-  }
+  /** {@code ALTER TABLE | VIEW [IF EXISTS] table action, ...} */
+  record AlterTable(TableName table, boolean view, boolean ifExists, List<Alteration> actions)
+      implements Ddl, WithTarget {}
 
-  /** {@code DROP TABLE | VIEW [IF EXISTS] name, ...} */
-  record Drop(boolean view, boolean ifExists, List<SqlToken> names) implements Ddl {}
+  /** {@code DROP TABLE | VIEW [IF EXISTS] name, ... [CASCADE]} */
+  record Drop(
+      boolean view, boolean temporary, boolean ifExists, List<TableName> names, boolean cascade)
+      implements Ddl {}
+
+  /**
+   * {@code CREATE UNIQUE INDEX [IF NOT EXISTS] [name] ON table body}
+   *
+   * @param body the keys, and all that follows them
+   */
+  record CreateIndex(TableName table, boolean ifNotExists, TableSyntax.Key key, Span body)
+      implements AncillaryDdl {}
+
+  /** {@code DROP INDEX name, ... [ON table] [CASCADE]} */
+  record DropIndex(List<TableName> names, @Nullable TableName table, boolean cascade)
+      implements AncillaryDdl {}
+
+  /** {@code CREATE SCHEMA | DATABASE [IF NOT EXISTS] name} */
+  record CreateSchema(SqlToken name, boolean ifNotExists) implements AncillaryDdl {}
+
+  /** {@code DROP SCHEMA | DATABASE [IF EXISTS] name, ... [CASCADE]} */
+  record DropSchema(List<SqlToken> names, boolean ifExists, boolean cascade)
+      implements AncillaryDdl {}
+
+  /**
+   * {@code ALTER SEQUENCE name RESTART}, or the call of {@code setval} that pg_dump writes.
+   *
+   * @param name the sequence's name, after that of its schema if there is one
+   * @param mustExist false for a dump, which also sets the sequences that no column uses
+   */
+  record RestartSequence(List<String> name, long next, boolean mustExist) implements AncillaryDdl {}
 
   /** {@code INSERT INTO | OVERWRITE table [(column, ...)] VALUES (value, ...), ...} */
   record InsertValues(
-      SqlToken table,
+      TableName table,
       boolean overwrite,
       List<SqlToken> columns,
       List<List<ValuesItem>> rows,
-      @Nullable OnConflict onConflict)
-      implements Dml {}
+      @Nullable OnConflict onConflict,
+      DmlClauses clauses)
+      implements Dml, WithTarget {}
 
   /** {@code INSERT INTO | OVERWRITE table [(column, ...)] query} */
   record InsertQuery(
-      SqlToken table,
+      TableName table,
       boolean overwrite,
       List<SqlToken> columns,
       ParsedSql query,
-      @Nullable OnConflict onConflict)
-      implements Dml, WithQuery {}
+      @Nullable OnConflict onConflict,
+      DmlClauses clauses)
+      implements Dml, WithTarget, WithQuery {}
 
   /** {@code INSERT OVERWRITE [LOCAL] DIRECTORY 'path' [ROW FORMAT ...] query} */
   record InsertDirectory(
@@ -163,24 +264,41 @@ public sealed interface SqlStatement {
       implements Dml, WithQuery {}
 
   /** {@code LOAD DATA [LOCAL] INPATH 'path' [OVERWRITE] INTO TABLE table} */
-  record LoadData(SqlToken path, boolean local, boolean overwrite, SqlToken table) implements Dml {}
+  record LoadData(SqlToken path, boolean local, boolean overwrite, TableName table)
+      implements Dml, WithTarget {}
 
-  /** {@code UPDATE table [alias] SET assignment, ... [WHERE condition]} */
+  /** {@code UPDATE table [alias] SET assignment, ... [FROM tables] [WHERE condition]} */
   record Update(
-      SqlToken table, SqlToken alias, List<Assignment> assignments, @Nullable ParsedSql condition)
-      implements Dml {}
+      TableName table,
+      List<Assignment> assignments,
+      @Nullable ParsedSql from,
+      @Nullable ParsedSql condition,
+      DmlClauses clauses)
+      implements Dml, WithTarget {}
 
-  /** {@code DELETE FROM table [alias] [WHERE condition]} */
-  record Delete(SqlToken table, SqlToken alias, @Nullable ParsedSql condition) implements Dml {}
+  /** {@code DELETE FROM table [alias] [USING tables] [WHERE condition]} */
+  record Delete(
+      TableName table, @Nullable ParsedSql using, @Nullable ParsedSql condition, DmlClauses clauses)
+      implements Dml, WithTarget {}
 
-  /** {@code TRUNCATE table, ...} */
-  record Truncate(List<SqlToken> tables) implements Dml {}
+  /** {@code MERGE INTO table [alias] USING source ON condition WHEN ...} */
+  record Merge(
+      TableName table,
+      ParsedSql source,
+      ParsedSql condition,
+      List<MergeClause> actions,
+      DmlClauses clauses)
+      implements Dml, WithTarget {}
 
-  /** BEGIN or COMMIT. A ROLLBACK is not expected to undo anything before either. */
-  record Commit() implements SqlStatement {}
+  /** {@code TRUNCATE table, ... [RESTART IDENTITY] [CASCADE]} */
+  record Truncate(List<TableName> tables, boolean restart, boolean cascade) implements Dml {}
 
-  /** ROLLBACK. */
-  record Rollback() implements SqlStatement {}
+  /**
+   * {@code COPY table | (query) TO 'path' | STDOUT [option ...]}
+   *
+   * @param path null for STDOUT
+   */
+  record CopyTo(ParsedSql query, @Nullable SqlToken path, List<Setting> options) implements Dml {}
 
   /** A setting and its new value, which is null for its default. */
   record Setting(TableSyntax.Text name, TableSyntax.@Nullable Text value) {}
@@ -188,14 +306,12 @@ public sealed interface SqlStatement {
   /** {@code SET name = value, ...}, {@code SET TIME ZONE zone} or {@code RESET name} */
   record SetSettings(List<Setting> settings) implements SqlStatement {}
 
-  /** {@code DROP DATABASE name} */
-  record DropDatabase(SqlToken name, boolean ifExists) implements SqlStatement {}
-
-  /** {@code USE name}, {@code SET search_path = name}, or psql's {@code \c name}. */
-  record Use(String database, Span span) implements SqlStatement {}
-
   /**
-   * A statement that other databases need but that affects no result here, such as CREATE INDEX.
+   * {@code USE name} or psql's {@code \c name}, which must name a schema, or {@code SET search_path
+   * = name, ...}, which need not.
    */
+  record Use(List<String> schemas, boolean mustExist, Span span) implements SqlStatement {}
+
+  /** A statement that other databases need but that affects no result here, such as ANALYZE. */
   record Ignored() implements SqlStatement {}
 }

@@ -25,6 +25,8 @@ public final class StatementIndex {
   private final NavigableMap<Integer, NullComparison> nullComparisons = new TreeMap<>();
   private final Map<SqlParserPos, String> columnNames = new HashMap<>();
 
+  private boolean locksRows;
+
   /** {@code = NULL}, or {@code <> NULL} if it is negated. */
   public record NullComparison(Span span, boolean negated) {}
 
@@ -77,6 +79,10 @@ public final class StatementIndex {
     return parameters.containsKey(span.start());
   }
 
+  public boolean hasParametersIn(Span span) {
+    return !parameters.subMap(span.start(), span.end()).isEmpty();
+  }
+
   public int parameterCount() {
     return parameters.values().stream().mapToInt(index -> index + 1).max().orElse(0);
   }
@@ -88,5 +94,14 @@ public final class StatementIndex {
   /** The name that PostgreSQL gives to a SELECT item that has no alias, if it gives one. */
   public Optional<String> columnName(SqlNode item) {
     return Optional.ofNullable(columnNames.get(item.getParserPosition()));
+  }
+
+  public void addLockingClause() {
+    locksRows = true;
+  }
+
+  /** Whether a query ends in FOR UPDATE or FOR SHARE. */
+  public boolean locksRows() {
+    return locksRows;
   }
 }

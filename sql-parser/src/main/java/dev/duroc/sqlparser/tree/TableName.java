@@ -12,6 +12,11 @@ public record TableName(List<SqlToken> parts) {
     return parts.get(parts.size() - 1);
   }
 
+  /** The name without its qualifiers and its quotes. */
+  public String unquoted() {
+    return last().unquoted();
+  }
+
   public List<SqlToken> qualifiers() {
     return parts.subList(0, parts.size() - 1);
   }

@@ -3,8 +3,10 @@ package dev.duroc.translate.pig;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.builtin.type.PigType;
-import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.DirectoryCatalog;
+import dev.duroc.catalog.SchemaProvider;
 import dev.duroc.catalog.Table;
+import dev.duroc.catalog.TableProvider;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.FieldDeclaration;
@@ -57,11 +59,11 @@ final class SeedFile {
 
   /** The tables of delimited text, those that exist first. */
   private static Stream<Table> tables(GivenData data) {
-    Catalog catalog = new Catalog(data.directory());
+    SchemaProvider schema = new DirectoryCatalog(data.directory()).defaultSchema();
     List<Table> tables = new ArrayList<>();
-    for (String name : catalog.tableNames()) {
+    for (String name : schema.tableNames()) {
       try {
-        Optional<Table> table = catalog.table(name);
+        Optional<Table> table = schema.table(name).map(TableProvider::table);
         table.ifPresent(each -> LoaderCompatibility.require(each, Span.NOWHERE));
         if (table.isPresent()
             && data.sizeOf(table.get().path()) > 0

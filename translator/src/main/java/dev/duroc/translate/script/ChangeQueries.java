@@ -33,8 +33,8 @@ record ChangeQueries(ParsedStatement statement) {
     ParsedSql condition = delete.condition();
     return select(
         () -> List.of(star()),
-        delete.table(),
-        delete.alias(),
+        delete.table().last(),
+        delete.clauses().alias(),
         () ->
             condition == null
                 ? null
@@ -54,8 +54,8 @@ record ChangeQueries(ParsedStatement statement) {
                         ? SqlLiteral.createBoolean(true, NOWHERE)
                         : SqlStdOperatorTable.IS_TRUE.createCall(NOWHERE, condition.newTree())),
                 trees(values)),
-        update.table(),
-        update.alias(),
+        update.table().last(),
+        update.clauses().alias(),
         () -> null);
   }
 
@@ -70,8 +70,8 @@ record ChangeQueries(ParsedStatement statement) {
                         SqlStdOperatorTable.EQUALS.createCall(
                             NOWHERE, name(each.column()), tree(each.value())))
                 .toList(),
-        update.table(),
-        update.alias(),
+        update.table().last(),
+        update.clauses().alias(),
         () -> condition == null ? null : condition.newTree());
   }
 
@@ -87,8 +87,8 @@ record ChangeQueries(ParsedStatement statement) {
                             SqlStdOperatorTable.EQUALS.createCall(
                                 NOWHERE, name(column), tree(value)))
                 .toList(),
-        insert.table(),
-        insert.table(),
+        insert.table().last(),
+        insert.table().last(),
         () -> null);
   }
 

@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.Alteration;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.TableSyntax;
@@ -55,24 +56,27 @@ final class ChangeTranslator {
   int translate(CommentedStatement commented) {
     SqlStatement statement = commented.parsed().statement();
     List<CommentedStatement> alone = List.of(commented);
-    if (statement instanceof SqlStatement.InsertValues insert && insert.onConflict() == null) {
+    if (!isPlain(statement) || parts.changesOtherSchema(statement)) {
+      throw cannotChange().toException();
+    } else if (statement instanceof SqlStatement.InsertValues insert) {
       return insertValues(commented, insert);
-    } else if (statement instanceof SqlStatement.InsertQuery insert
-        && insert.onConflict() == null) {
+    } else if (statement instanceof SqlStatement.InsertQuery insert) {
       insertQuery(commented, insert);
     } else if (statement instanceof SqlStatement.Update update) {
-      change(alone, update.table(), "updated", planner -> planner.update(update));
+      change(alone, update.table().last(), "updated", planner -> planner.update(update));
     } else if (statement instanceof SqlStatement.Delete delete) {
-      change(alone, delete.table(), "remaining", planner -> planner.delete(delete));
+      change(alone, delete.table().last(), "remaining", planner -> planner.delete(delete));
     } else if (statement instanceof SqlStatement.Truncate truncate) {
-      truncate.tables().forEach(table -> change(alone, table, "emptied", ChangePlanner::none));
+      truncate
+          .tables()
+          .forEach(table -> change(alone, table.last(), "emptied", ChangePlanner::none));
       truncate.tables().forEach(table -> serials.forget(table.unquoted()));
     } else if (statement instanceof SqlStatement.AlterTable alter) {
       alterTable(commented, alter);
     } else if (statement instanceof SqlStatement.LoadData load
         && tables.isDeclaredHere(load.table().unquoted())
         && tables.isOpen(load.table().unquoted())) {
-      tables.relocate(load.table(), load.path());
+      tables.relocate(load.table().last(), load.path());
       translation.addComments(commented.comments());
     } else {
       throw cannotChange().toException();
@@ -112,14 +116,14 @@ final class ChangeTranslator {
         .takeWhile(next -> !tables.checksChanges() && extendsRun(next, insert))
         .forEach(run::add);
     List<ParsedStatement> inserts = Lists.transform(run, CommentedStatement::parsed);
-    change(run, insert.table(), "extended", planner -> planner.insert(inserts, serials));
+    change(run, insert.table().last(), "extended", planner -> planner.insert(inserts, serials));
     return run.size();
   }
 
   private static boolean extendsRun(CommentedStatement next, SqlStatement.InsertValues first) {
     return next.ifValid().orElse(null) instanceof SqlStatement.InsertValues insert
         && insert.table().unquoted().equalsIgnoreCase(first.table().unquoted())
-        && insert.onConflict() == null
+        && isPlain(insert)
         && !insert.overwrite()
         && insert.rows().get(0).size() == first.rows().get(0).size()
         && next.tablesIn(next.text()).size() == 1;
@@ -132,7 +136,7 @@ final class ChangeTranslator {
     if (!insert.overwrite() && !tables.isEmpty(name) && tables.exists(name)) {
       change(
           List.of(statement),
-          insert.table(),
+          insert.table().last(),
           "extended",
           planner -> planner.insert(insert, /* keepsRows= */ true));
       return;
@@ -141,11 +145,11 @@ final class ChangeTranslator {
     PlannedQuery selected = parts.plan(statement, query);
     PlannedQuery plan =
         tables.exists(name)
-            ? parts.changes(statement, insert.table()).insert(insert, /* keepsRows= */ false)
+            ? parts.changes(statement, insert.table().last()).insert(insert, /* keepsRows= */ false)
             : selected;
     parts.addTable(
         name,
-        plan.columnNamesFor(List.of(), insert.table()),
+        plan.columnNamesFor(List.of(), insert.table().last()),
         new ScriptPart.Heading(
             (insert.overwrite() ? "INSERT OVERWRITE " : "INSERT INTO ") + name,
             statement.commentsOutside(statement.text())),
@@ -163,22 +167,55 @@ final class ChangeTranslator {
 
   private void alterTable(CommentedStatement statement, SqlStatement.AlterTable alter) {
     String name = alter.table().unquoted();
-    boolean addsColumns =
-        alter.additions().elements().stream().anyMatch(TableSyntax.Column.class::isInstance);
-    boolean declared = tables.isDeclaredHere(name);
-    if (addsColumns
-        && !(declared && tables.isOpen(name) && tables.isEmpty(name))
-        && tables.exists(name)) {
-      TableDefinition additions = TableDefinition.of(alter.table(), alter.additions());
-      change(
-          List.of(statement), alter.table(), "altered", planner -> planner.addColumns(additions));
-      tables.alterDerived(name, alter.toDdl());
-      return;
-    } else if (declared && tables.isOpen(name)) {
-      tables.alter(name, alter.toDdl());
+    List<TableSyntax> additions = new ArrayList<>();
+    for (Alteration action : alter.actions()) {
+      if (action instanceof Alteration.Add add) {
+        additions.add(add.additions());
+      } else if (!(action instanceof Alteration.DropConstraint
+          || action instanceof Alteration.SwitchForeignKeys)) {
+        throw cannotChange().toException();
+      }
     }
-    tables.mirror(statement, /* required= */ false);
-    translation.addComments(statement.comments());
+    boolean declared = tables.isDeclaredHere(name);
+    boolean changed = false;
+    for (TableSyntax added : additions) {
+      Span ddl =
+          Span.of(
+              "ALTER TABLE " + alter.table().last().text() + " " + added.span().text(),
+              added.span().dialect());
+      if (added.elements().stream().anyMatch(TableSyntax.Column.class::isInstance)
+          && !(declared && tables.isOpen(name) && tables.isEmpty(name))
+          && tables.exists(name)) {
+        TableDefinition columns = TableDefinition.of(alter.table().last(), added);
+        change(
+            List.of(statement),
+            alter.table().last(),
+            "altered",
+            planner -> planner.addColumns(columns));
+        tables.alterDerived(name, ddl);
+        changed = true;
+      } else if (declared && tables.isOpen(name)) {
+        tables.alter(name, ddl);
+      }
+    }
+    if (!changed) {
+      tables.mirror(statement, /* required= */ false);
+      translation.addComments(statement.comments());
+    }
+  }
+
+  /** Whether a statement has none of the clauses that only running it supports. */
+  private static boolean isPlain(SqlStatement statement) {
+    if (statement instanceof SqlStatement.InsertValues insert) {
+      return insert.onConflict() == null && insert.clauses().isPlain();
+    } else if (statement instanceof SqlStatement.InsertQuery insert) {
+      return insert.onConflict() == null && insert.clauses().isPlain();
+    } else if (statement instanceof SqlStatement.Update update) {
+      return update.from() == null && update.clauses().isPlain();
+    } else if (statement instanceof SqlStatement.Delete delete) {
+      return delete.using() == null && delete.clauses().isPlain();
+    }
+    return !(statement instanceof SqlStatement.Truncate truncate && truncate.cascade());
   }
 
   /**

@@ -9,8 +9,8 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.algebra.FileLocation;
-import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.DataDirectory;
+import dev.duroc.catalog.DirectorySchema;
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * virtual CSV file that contains only its header.
  */
 final class DirectoryOverlay implements DataDirectory, GivenData {
-  private final Catalog real;
+  private final DirectorySchema real;
   private final Map<String, byte[]> files = new HashMap<>();
   private final Set<String> locations = new HashSet<>();
 
@@ -54,10 +54,10 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
   private final boolean headers;
 
   /** Creates an overlay whose virtual files have a header if {@code headers} is set. */
-  DirectoryOverlay(Catalog real, boolean headers) {
+  DirectoryOverlay(DirectorySchema real, boolean headers) {
     this.real = real;
     this.headers = headers;
-    this.schema = real.schema();
+    this.schema = real.declarations();
   }
 
   /** Declares a table. If it has no file, returns the path at which its rows are assumed to be. */
@@ -170,7 +170,7 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
 
   private boolean exists(String path) {
     try {
-      return !real.directory().files(path).isEmpty();
+      return !real.catalog().directory().files(path).isEmpty();
     } catch (DurocException missing) {
       return false;
     }
@@ -198,7 +198,7 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
 
   @Override
   public List<DataDirectory.Entry> list(String directory) throws IOException {
-    List<DataDirectory.Entry> entries = new ArrayList<>(real.directory().list(directory));
+    List<DataDirectory.Entry> entries = new ArrayList<>(real.catalog().directory().list(directory));
     if (directory.isEmpty()) {
       entries.removeIf(
           entry ->
@@ -217,33 +217,40 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
   public InputStream open(String file) throws IOException {
     return files.containsKey(file)
         ? new ByteArrayInputStream(files.get(file))
-        : real.directory().open(file);
+        : real.catalog().directory().open(file);
   }
 
   @Override
   public FileLocation locate(String path, Span span) {
     return files.containsKey(path) || locations.contains(path)
         ? new FileLocation(URI.create("file:/"), path, span)
-        : real.directory().locate(path, span);
+        : real.catalog().directory().locate(path, span);
   }
 
   @Override
   public List<DataDirectory.Entry> files(String pattern) {
-    return real.directory().files(pattern);
+    return real.catalog().directory().files(pattern);
   }
 
   @Override
   public Optional<String> metadata(String path, String name) throws IOException {
-    return files.containsKey(path) ? Optional.empty() : real.directory().metadata(path, name);
+    return files.containsKey(path)
+        ? Optional.empty()
+        : real.catalog().directory().metadata(path, name);
   }
 
   @Override
   public Map<String, String> settings() {
-    return real.directory().settings();
+    return real.catalog().directory().settings();
   }
 
   @Override
   public boolean isManaged(String path) {
-    return locations.contains(path) || real.directory().isManaged(path);
+    return locations.contains(path) || real.catalog().directory().isManaged(path);
+  }
+
+  @Override
+  public boolean ignoresQualifiers(String folder, String view) {
+    return real.catalog().directory().ignoresQualifiers(folder, view);
   }
 }

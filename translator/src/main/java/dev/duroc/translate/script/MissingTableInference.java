@@ -3,7 +3,7 @@ package dev.duroc.translate.script;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
-import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.DirectoryCatalog;
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -56,7 +56,9 @@ final class MissingTableInference {
   void declareMissingTables(List<CommentedStatement> statements) {
     DryRunDirectory declared = new DryRunDirectory(SchemaFile.EMPTY);
     SqlPlanner known =
-        new SqlPlanner(sql.namespace().withTemporary(new Catalog(declared)), sql.cluster());
+        new SqlPlanner(
+            sql.namespace().withTemporary(new DirectoryCatalog(declared).defaultSchema()),
+            sql.cluster());
     SchemaInference inference =
         new SchemaInference(
             name ->

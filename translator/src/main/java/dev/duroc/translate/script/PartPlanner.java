@@ -1,9 +1,11 @@
 package dev.duroc.translate.script;
 
 import com.google.common.collect.Iterables;
+import dev.duroc.catalog.RelationName;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.DialectHints;
+import dev.duroc.sql.Namespace;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqllexer.SqlToken;
@@ -160,5 +162,16 @@ final class PartPlanner {
   private void add(ScriptPart part) {
     part.writeTo(trial, /* labelled= */ true, /* withOutput= */ true);
     translation.add(part);
+  }
+
+  /** Whether a statement's table is in a subfolder of the data directory. */
+  boolean changesOtherSchema(SqlStatement statement) {
+    Namespace names = sql.namespace();
+    return statement
+        .target()
+        .map(RelationName::of)
+        .flatMap(names::qualifiedSchema)
+        .filter(schema -> !schema.equals(names.catalog().defaultSchema()))
+        .isPresent();
   }
 }

@@ -7,6 +7,8 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.DirectoryCatalog;
+import dev.duroc.catalog.DirectorySchema;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -14,6 +16,7 @@ import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Feature;
 import dev.duroc.sql.Namespace;
+import dev.duroc.sql.SearchPath;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.TableSyntax;
@@ -85,25 +88,28 @@ public final class SqlScriptTranslator {
     Namespace names = real.namespace();
     TrialRunner textbook = options.textbook();
     DirectoryOverlay overlay =
-        new DirectoryOverlay(names.persistent(), /* headers= */ textbook == null);
+        new DirectoryOverlay(
+            (DirectorySchema) names.catalog().defaultSchema(), /* headers= */ textbook == null);
     Supplier<PigTranslator> translators =
         () ->
             textbook == null
                 ? PigTranslator.exact(options.zone(), overlay)
                 : PigTranslator.textbook(options.zone(), overlay, textbook, warnings);
     translation = new FileTranslation(translators, overlay, options.comments());
-    Catalog catalog = new Catalog(overlay);
+    Catalog catalog = new DirectoryCatalog(overlay);
+    SearchPath path = searchPath(statements, names);
     tables =
         new FileTables(
             overlay,
-            new Namespace(catalog, names.temporary(), Namespace.Aliases.NONE, names.scripts())
+            new Namespace(catalog, names.temporary(), path, Namespace.Aliases.NONE, names.scripts())
                 ::tableNames,
             textbook == null ? Style.EXACT : Style.TEXTBOOK,
             options.writesRows() ? options.scratch() : null,
             new TrialRows(options.writesRows() ? null : options.scratch(), overlay));
     SqlPlanner sql =
         new SqlPlanner(
-                new Namespace(catalog, names.temporary(), tables, names.scripts()), real.cluster())
+                new Namespace(catalog, names.temporary(), path, tables, names.scripts()),
+                real.cluster())
             // Pig's loaders cannot tell an empty string from NULL anyway.
             .without(Feature.EMPTY_FIELD_IS_NULL);
     inference = new MissingTableInference(sql, overlay, tables, options.comments(), warnings);
@@ -305,5 +311,21 @@ public final class SqlScriptTranslator {
   private void note(CommentedStatement statement, String line) {
     translation.addComments(
         RelNodes.concat(statement.commentsOutside(statement.text()), List.of(line)));
+  }
+
+  /**
+   * The schemas that a file chooses with USE, where they exist, and then the data directory, in
+   * which its own tables are. Other qualifiers are those of another database.
+   */
+  private static SearchPath searchPath(List<CommentedStatement> statements, Namespace names) {
+    List<String> schemas = new ArrayList<>(names.path().schemas());
+    for (CommentedStatement statement : statements) {
+      if (statement.startsWith("USE|SET|\\\\c")
+          && statement.ifValid().orElse(null) instanceof SqlStatement.Use use) {
+        schemas.addAll(0, use.schemas());
+      }
+    }
+    schemas.add(Catalog.SCHEMA);
+    return new SearchPath(schemas, SearchPath.Qualifiers.IGNORED_IF_UNKNOWN);
   }
 }

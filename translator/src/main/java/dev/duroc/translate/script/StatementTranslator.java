@@ -80,7 +80,9 @@ final class StatementTranslator {
     } else if (statement instanceof SqlStatement.Drop drop) {
       drop.names().forEach(name -> tables.drop(name.unquoted()));
       translation.addComments(commented.comments());
-    } else if (statement instanceof SqlStatement.Dml || statement instanceof SqlStatement.Ddl) {
+    } else if (statement instanceof SqlStatement.Dml
+        || (statement instanceof SqlStatement.Ddl
+            && !(statement instanceof SqlStatement.AncillaryDdl))) {
       return changes.translate(commented);
     } else {
       translation.addComments(commented.comments());

@@ -8,7 +8,6 @@ import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.builtin.type.TypeKind;
-import dev.duroc.catalog.QualifiedNames;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
@@ -43,7 +42,7 @@ public final class SqlRelationBinder {
   static BoundRelation table(
       Environment environment, Operator.Load load, FunctionSpec loader, @Nullable String alias) {
     requireNoArguments(loader);
-    StringLiteral table = withoutDatabase(load.path());
+    StringLiteral table = load.path();
     BoundRelation rows =
         relation(
             alias, load.span(), environment.binderContext().table(table.value(), table.span()));
@@ -75,7 +74,7 @@ public final class SqlRelationBinder {
       return Optional.empty();
     }
     requireNoArguments(storer);
-    return Optional.of(withoutDatabase(path));
+    return Optional.of(path);
   }
 
   private static void requireNoArguments(FunctionSpec function) {
@@ -88,10 +87,6 @@ public final class SqlRelationBinder {
             .toException();
       }
     }
-  }
-
-  private static StringLiteral withoutDatabase(StringLiteral table) {
-    return new StringLiteral(table.span(), QualifiedNames.table(table.value(), table.span()));
   }
 
   private static BoundRelation relation(

@@ -1,0 +1,79 @@
+package dev.duroc.stage;
+
+import dev.duroc.algebra.InMemoryScan;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.algebra.TupleFunction;
+import dev.duroc.codegen.ClassBuilder;
+import dev.duroc.codegen.CodeBlock;
+import dev.duroc.codegen.GeneratedRow;
+import dev.duroc.codegen.GeneratedValue;
+import dev.duroc.codegen.Subroutine;
+import dev.duroc.codegen.TupleGenerator;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.optimize.Optimizer;
+import dev.duroc.optimize.join.CardinalityEstimator;
+import dev.duroc.runtime.ExecutionContext;
+import dev.duroc.runtime.ThreadJob;
+import dev.duroc.value.Tuple;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.ParameterExpression;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Values;
+
+/**
+ * Compiles projections into a function of one row, for the caller's own thread. A CHECK or a
+ * DEFAULT is evaluated for row after row between statements, where starting a stage would cost far
+ * more.
+ */
+public final class RowFunctionCompiler {
+  private RowFunctionCompiler() {}
+
+  /**
+   * Returns a function from a row of the plan's source to the tuple of its results. The plan must
+   * consist of projections over one {@link InMemoryScan}, or over one constant row.
+   */
+  public static TupleFunction compile(RelNode plan, ExecutionContext context) {
+    ClassBuilder code = new ClassBuilder();
+    ParameterExpression argument = code.newVariable(Tuple.class);
+    Subroutine body = code.newSubroutine();
+    RelNode optimized =
+        Optimizer.optimize(List.of(plan), new CardinalityEstimator(scan -> 0)).get(0);
+    GeneratedRow row = rowOf(optimized, GeneratedValue.of(argument), body.body());
+    List<GeneratedValue> results =
+        IntStream.range(0, RelNodes.width(optimized))
+            .mapToObj(field -> row.get(field, body.body()))
+            .toList();
+    Expression function =
+        code.newFunction(
+            argument,
+            body,
+            body.body().toVariable(TupleGenerator.construct(results, body.body()).content()));
+    code.newPhase().call(ClassBuilder.TASK, "export", function);
+    return ThreadJob.functionOf(code.build(), context);
+  }
+
+  private static GeneratedRow rowOf(RelNode node, GeneratedValue input, CodeBlock block) {
+    if (node instanceof InMemoryScan) {
+      return (field, where) ->
+          TupleGenerator.field(input, field, where)
+              .asType(node.getRowType().getFieldList().get(field).getType(), where);
+    } else if (node instanceof Values values && values.getTuples().size() == 1) {
+      return (field, where) ->
+          RowOperators.compiler(node, GeneratedRow.of(Map.of()))
+              .compile(values.getTuples().get(0).get(field), where);
+    } else if (node instanceof Project project) {
+      List<GeneratedValue> values =
+          RowOperators.compiler(project, rowOf(project.getInput(), input, block))
+              .compileAll(project.getProjects(), block);
+      return (field, where) -> values.get(field);
+    }
+    throw Diagnostic.error(ErrorCode.INVALID_STATEMENT, "this expression may read only its own row")
+        .because("it cannot have a subquery, an aggregate or a function that returns rows")
+        .toException();
+  }
+}

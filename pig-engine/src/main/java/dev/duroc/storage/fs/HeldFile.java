@@ -1,0 +1,22 @@
+package dev.duroc.storage.fs;
+
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.InputStream;
+
+/** The content that a file had when it was opened, whatever has its name now. Thread-safe. */
+public interface HeldFile extends Closeable {
+  InputStream open(long offset);
+
+  static HeldFile of(byte[] content) {
+    return new HeldFile() {
+      @Override
+      public InputStream open(long offset) {
+        return new ByteArrayInputStream(content, (int) offset, content.length);
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+}

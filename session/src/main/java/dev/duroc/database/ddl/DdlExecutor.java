@@ -1,0 +1,36 @@
+package dev.duroc.database.ddl;
+
+import dev.duroc.database.constraint.Transaction;
+import dev.duroc.database.store.StatementContext;
+import dev.duroc.sqlparser.tree.SqlStatement;
+
+/** Executes one statement that creates, alters or drops something. */
+public record DdlExecutor(Transaction transaction, StatementContext context) {
+  /** Executes the statement, and returns the number of rows written to a new table. */
+  public long run(SqlStatement.Ddl ddl) {
+    try {
+      if (ddl instanceof SqlStatement.CreateView create) {
+        new CreateViewExecutor(create, context).run();
+      } else if (ddl instanceof SqlStatement.Create create) {
+        return new CreateTableExecutor(transaction, create.header(), context).run(create);
+      } else if (ddl instanceof SqlStatement.AlterTable alter) {
+        new AlterTableExecutor(transaction, context).run(alter);
+      } else if (ddl instanceof SqlStatement.Drop drop) {
+        new DropExecutor(transaction, context, drop.cascade()).run(drop);
+      } else if (ddl instanceof SqlStatement.CreateIndex create) {
+        new ConstraintExecutor(transaction, context).createIndex(create);
+      } else if (ddl instanceof SqlStatement.DropIndex drop) {
+        new ConstraintExecutor(transaction, context).dropIndexes(drop);
+      } else if (ddl instanceof SqlStatement.RestartSequence restart) {
+        new SequenceExecutor(transaction, context).run(restart);
+      } else if (ddl instanceof SqlStatement.CreateSchema create) {
+        new SchemaExecutor(transaction, context).create(create);
+      } else {
+        new SchemaExecutor(transaction, context).drop((SqlStatement.DropSchema) ddl);
+      }
+      return 0;
+    } finally {
+      transaction.forgetRules();
+    }
+  }
+}

@@ -1,0 +1,181 @@
+package dev.duroc.database.dml;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableMap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sqllexer.Identifiers;
+import dev.duroc.sqllexer.SqlLexer;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.SqlStatement.Setting;
+import dev.duroc.sqlparser.tree.TableSyntax;
+import dev.duroc.sqltype.TypedValueFormatter;
+import dev.duroc.value.SqlTimeZone;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/** Formats rows as PostgreSQL's COPY TO does, as text or as CSV. */
+public final class CopyFormat {
+  private static final ImmutableMap<Character, String> TEXT_ESCAPES =
+      ImmutableMap.of(
+          '\\', "\\\\", '\n', "\\n", '\r', "\\r", '\t', "\\t", '\b', "\\b", '\f', "\\f", '\013',
+          "\\v");
+
+  private final List<String> names;
+  private final List<RelDataType> types;
+  private final SqlTimeZone zone;
+  private final Map<String, Setting> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final boolean csv;
+  private final boolean hasHeader;
+  private final char delimiter;
+  private final String nullText;
+  private final char quote;
+  private final char escape;
+  private final BitSet alwaysQuoted = new BitSet();
+  private final CharMatcher special;
+
+  public CopyFormat(List<Setting> written, PlannedQuery query, SqlTimeZone zone) {
+    this.names = query.columnNames();
+    this.types = RelOptUtil.getFieldTypeList(query.plan().getRowType());
+    this.zone = zone;
+    for (Setting option : written) {
+      if (options.put(option.name().value(), option) != null) {
+        throw invalid(option, "it is given twice");
+      }
+    }
+    csv =
+        take("format", "(?i)csv|text", "write csv or text").orElse("text").equalsIgnoreCase("csv");
+    hasHeader =
+        take("header", "(?i)|true|on|1|false|off|0", "write true or false")
+            .orElse("0")
+            .matches("(?i)|true|on|1");
+    delimiter = character("delimiter").orElse(csv ? ',' : '\t');
+    nullText = take("null", "[^\\r\\n]*", "it cannot have a line break").orElse(csv ? "" : "\\N");
+    take("encoding", "(?i)utf-?8", "files are written as UTF-8");
+    quote = csv ? character("quote").orElse('"') : '"';
+    escape = csv ? character("escape").orElse(quote) : quote;
+    if (csv) {
+      Optional.ofNullable(options.remove("force_quote")).ifPresent(this::forceQuotes);
+    }
+    options.values().stream()
+        .findFirst()
+        .ifPresent(
+            other -> {
+              throw invalid(other, "it is no option of this format");
+            });
+    if (nullText.indexOf(delimiter) >= 0
+        || (csv ? delimiter == quote : delimiter == '\\' || Character.isLetterOrDigit(delimiter))) {
+      throw Diagnostic.error(ErrorCode.BAD_VALUE, "`" + delimiter + "` cannot be the delimiter")
+          .because("it has another meaning in this format")
+          .toException();
+    }
+    special = CharMatcher.anyOf("\r\n" + delimiter + quote);
+  }
+
+  /** The line of column names, or nothing. */
+  public String header() {
+    return hasHeader
+        ? names.stream()
+            .map(name -> field(name, false))
+            .collect(joining(String.valueOf(delimiter), "", "\n"))
+        : "";
+  }
+
+  public String line(@Nullable Object[] row) {
+    StringJoiner line = new StringJoiner(String.valueOf(delimiter), "", "\n");
+    for (int i = 0; i < row.length; i++) {
+      Object value = row[i];
+      line.add(
+          value == null
+              ? nullText
+              : field(
+                  value instanceof Boolean bool
+                      ? (bool ? "t" : "f")
+                      : TypedValueFormatter.inQuery(value, types.get(i), zone),
+                  alwaysQuoted.get(i)));
+    }
+    return line.toString();
+  }
+
+  private String field(String text, boolean forcesQuotes) {
+    boolean quoted =
+        csv
+            && (forcesQuotes
+                || text.equals(nullText)
+                || special.matchesAnyOf(text)
+                || (names.size() == 1 && text.equals("\\.")));
+    if (csv && !quoted) {
+      return text;
+    }
+    StringBuilder field = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      if (!csv && TEXT_ESCAPES.containsKey(next)) {
+        field.append(TEXT_ESCAPES.get(next));
+      } else if (csv ? next == quote || next == escape : next == delimiter) {
+        field.append(csv ? escape : '\\').append(next);
+      } else {
+        field.append(next);
+      }
+    }
+    return quoted ? quote + field.toString() + quote : field.toString();
+  }
+
+  private void forceQuotes(Setting option) {
+    TableSyntax.Text list = option.value();
+    for (SqlToken column : SqlLexer.tokenize(list == null ? option.name().span() : list.span())) {
+      if (column.is("*")) {
+        alwaysQuoted.set(0, names.size());
+      } else if (column.isName()) {
+        alwaysQuoted.set(
+            names.indexOf(
+                Identifiers.matching(column.unquoted(), names).stream()
+                    .findFirst()
+                    .orElseThrow(
+                        () ->
+                            invalid(
+                                option, "`" + column.unquoted() + "` is not among the columns"))));
+      }
+    }
+  }
+
+  private Optional<Character> character(String name) {
+    return take(name, "[\\p{ASCII}&&[^\\r\\n]]", "write one ASCII character")
+        .map(text -> text.charAt(0));
+  }
+
+  /** Removes an option, and returns its value, which must match a pattern. */
+  @CanIgnoreReturnValue
+  private Optional<String> take(String name, String pattern, String hint) {
+    return Optional.ofNullable(options.remove(name))
+        .map(
+            option -> {
+              TableSyntax.Text value = option.value();
+              String text = value == null ? "" : value.value();
+              if (!text.matches(pattern)) {
+                throw invalid(option, hint);
+              }
+              return text;
+            });
+  }
+
+  private static DurocException invalid(Setting option, String why) {
+    return Diagnostic.error(
+            ErrorCode.SYNTAX, "COPY cannot take this `" + option.name().value() + "`")
+        .at(option.name().span())
+        .because(why)
+        .toException();
+  }
+}

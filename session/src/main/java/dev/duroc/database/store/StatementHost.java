@@ -1,0 +1,43 @@
+package dev.duroc.database.store;
+
+import dev.duroc.algebra.TupleFunction;
+import dev.duroc.catalog.TableDefinition;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.latin.syntax.Operator;
+import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqlparser.tree.ParameterValue;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.value.SqlTimeZone;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/** The services that a statement needs from the script that contains it. */
+public interface StatementHost {
+  SqlPlanner sql();
+
+  /** Plans a LOAD by a Pig loader, with the columns of a table as its schema. */
+  RelNode load(Operator.Load load, TableDefinition table);
+
+  /** Runs a plan to completion. */
+  void run(RelNode plan, Consumer<@Nullable Object[]> rows);
+
+  /**
+   * Compiles projections over one row into a function, from that row to the tuple of their values.
+   */
+  TupleFunction compile(RelNode plan);
+
+  /** The value of each {@code ?} in the statement. */
+  List<ParameterValue> arguments();
+
+  /** The base directory for relative paths or, with {@code local}, for those that follow LOCAL. */
+  FilePath directory(boolean local);
+
+  /** The session's time zone for SQL. */
+  SqlTimeZone timeZone();
+
+  void warn(Diagnostic warning);
+
+  void checkNotCancelled();
+}

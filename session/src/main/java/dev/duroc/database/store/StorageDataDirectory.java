@@ -1,0 +1,99 @@
+package dev.duroc.database.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.duroc.algebra.FileLocation;
+import dev.duroc.algebra.FileVersion;
+import dev.duroc.catalog.DataDirectory;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.storage.Storage;
+import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.table.SnapshotInputFiles;
+import dev.duroc.storage.table.TableFolder;
+import dev.duroc.storage.transaction.StoredForm;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Exposes a session's data directory to the catalog, subject to access control. */
+final class StorageDataDirectory implements DataDirectory {
+  private final Storage storage;
+  private final FilePath root;
+  private final Supplier<Map<String, String>> settings;
+
+  StorageDataDirectory(Storage storage, FilePath root, Supplier<Map<String, String>> settings) {
+    this.storage = storage;
+    this.root = root;
+    this.settings = settings;
+  }
+
+  @Override
+  public boolean isManaged(String path) {
+    return new TableFolder(storage, storage.resolve(root, path)).exists();
+  }
+
+  @Override
+  public List<Entry> list(String directory) {
+    FilePath path = directory.isEmpty() ? root : storage.resolve(root, directory);
+    if (storage.find(path).filter(entry -> entry.isDirectory()).isEmpty()) {
+      return List.of();
+    }
+    return storage.children(path).stream()
+        .map(
+            child ->
+                new Entry(child.path().name(), child.isDirectory(), child.size(), child.version()))
+        .toList();
+  }
+
+  @Override
+  public InputStream open(String file) throws IOException {
+    // The scan later checks that the file still has the version it had before this read.
+    return storage.open(storage.list(locate(file, Span.NOWHERE)).get(0).withVersion(null), 0);
+  }
+
+  /** Nothing needs escaping, because a path that exists is never taken for a glob. */
+  @Override
+  public FileLocation locate(String path, Span span) {
+    return new FileLocation(root.toUri(), path, span);
+  }
+
+  @Override
+  public List<Entry> files(String pattern) {
+    return storage.list(locate(pattern, Span.NOWHERE)).stream()
+        .map(file -> new Entry(file.name(), false, file.size(), file.version()))
+        .toList();
+  }
+
+  @Override
+  public Map<URI, FileVersion> versions(String path) {
+    return SnapshotInputFiles.versions(storage, locate(path, Span.NOWHERE));
+  }
+
+  @Override
+  public Optional<String> metadata(String path, String name) throws IOException {
+    Optional<FilePath> file = storage.findMetadata(locate(path, Span.NOWHERE), name);
+    if (file.isEmpty()) {
+      return Optional.empty();
+    }
+    try (InputStream text = storage.openMetadata(file.get())) {
+      return Optional.of(new String(text.readAllBytes(), UTF_8));
+    }
+  }
+
+  @Override
+  public Map<String, String> settings() {
+    return settings.get();
+  }
+
+  @Override
+  public boolean ignoresQualifiers(String folder, String view) {
+    FilePath directory = folder.isEmpty() ? root : root.child(folder);
+    return StoredForm.of(storage, directory)
+        .map(form -> form.ignoresQualifiersIn(view))
+        .orElseGet(() -> StoredForm.wasWrittenIn(storage, directory));
+  }
+}
