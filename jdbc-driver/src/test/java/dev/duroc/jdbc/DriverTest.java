@@ -305,8 +305,7 @@ class DriverTest {
   void commitsAutomatically() throws SQLException {
     assertThat(connection.getAutoCommit()).isTrue();
     run(connection, LOAD + "STORE visits INTO 'kept'");
-    connection.rollback();
-    connection.commit();
+    assertThatThrownBy(connection::rollback).hasMessageContaining("auto-commit");
     assertThat(data.resolve("kept/part-m-00000"))
         .hasSameTextualContentAs(data.resolve("visits.txt"));
   }

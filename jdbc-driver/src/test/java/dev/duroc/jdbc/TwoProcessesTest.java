@@ -65,7 +65,9 @@ class TwoProcessesTest {
       assertThat(left).isGreaterThanOrEqualTo(ROUNDS);
       run(reader, "INSERT INTO t (n) VALUES (0)");
       assertThat(requireWhole(reader)).isEqualTo(left + 1);
-      assertThat(data.resolve("t").toFile().list()).hasSize(2);
+      assertThat(data.resolve("t").toFile().list())
+          .hasSize(3)
+          .noneMatch(name -> name.startsWith(".duroc-tx"));
     }
   }
 
@@ -124,7 +126,7 @@ class TwoProcessesTest {
         TwoProcessesTest.class.getName(), "jdbc:duroc:" + data, prefix, String.valueOf(rounds));
   }
 
-  private static Process java(String... arguments) throws IOException {
+  static Process java(String... arguments) throws IOException {
     List<String> command =
         Lists.newArrayList(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),

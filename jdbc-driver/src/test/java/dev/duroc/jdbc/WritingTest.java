@@ -238,7 +238,7 @@ class WritingTest {
   }
 
   @Test
-  void rollbackFailsIfThereIsAnythingToUndo() throws SQLException {
+  void rollbackUndoesWhatWasNotCommitted() throws SQLException {
     try (Connection connection = connect()) {
       run(connection, "CREATE TABLE t (n INT)");
       connection.setAutoCommit(false);
@@ -247,9 +247,8 @@ class WritingTest {
       connection.commit();
       connection.rollback();
       run(connection, "INSERT INTO t VALUES (2)");
-      assertThatExceptionOfType(SQLException.class)
-          .isThrownBy(connection::rollback)
-          .withMessageContaining("nothing was rolled back");
+      connection.rollback();
+      assertThat(run(connection, "SELECT n FROM t")).containsExactly("1");
     }
   }
 

@@ -30,7 +30,7 @@ class ReplayTest extends OnBothRoutes {
     DatabaseMetaData meta = connection.getMetaData();
     assertThat(meta.getIdentifierQuoteString()).isEqualTo("\"");
     assertThat(meta.storesMixedCaseIdentifiers()).isTrue();
-    assertThat(meta.supportsTransactions()).isFalse();
+    assertThat(meta.supportsTransactions()).isTrue();
     assertThat(rows(meta.getSchemas(null, "%"), "TABLE_SCHEM")).containsExactly("public");
     String pattern = "order" + meta.getSearchStringEscape() + "_lines";
     assertThat(rows(meta.getTables(null, "public", pattern, null))).hasSize(1);

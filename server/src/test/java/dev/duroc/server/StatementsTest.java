@@ -29,15 +29,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What tools expect of connections and statements, and stock Avatica does not give them. */
 class StatementsTest extends OnBothRoutes {
   @Test
-  void commitAndRollbackWorkWithAutoCommitOnOrOff() throws SQLException {
+  void commitAndRollbackNeedAutoCommitOff() throws SQLException {
     assertThat(connection.getAutoCommit()).isTrue();
-    connection.commit();
-    connection.rollback();
+    assertThat(failure(connection::commit).getSQLState()).isEqualTo("25P01");
+    assertThat(failure(connection::rollback).getSQLState()).isEqualTo("25P01");
     connection.setAutoCommit(false);
     assertThat(run("SELECT 1")).containsExactly("1");
     connection.rollback();
     run("CREATE TABLE t (n INT)");
-    assertThat(failure(connection::rollback).getMessage()).contains("nothing was rolled back");
+    connection.rollback();
+    assertThat(failure(() -> run("SELECT * FROM t")).getSQLState()).isEqualTo("42P01");
   }
 
   @Test

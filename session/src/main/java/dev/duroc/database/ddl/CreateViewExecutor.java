@@ -68,8 +68,8 @@ record CreateViewExecutor(SqlStatement.CreateView create, StatementContext conte
                     "CREATE VIEW " + header.name().text() + " " + storedBody(schema),
                     view.body().dialect())));
     declarations.viewChanged(schema, name, null);
-    if (header.ifExists() == IfExists.REPLACE) {
-      requireAcyclic(schema, name);
+    if (view.script() == null || header.ifExists() == IfExists.REPLACE) {
+      requireReadable(schema, name);
     }
     if (becomesTemporary) {
       context
@@ -105,7 +105,8 @@ record CreateViewExecutor(SqlStatement.CreateView create, StatementContext conte
     return TextEdit.apply(view.body(), edits);
   }
 
-  private void requireAcyclic(DirectorySchema schema, String name) {
+  /** Fails if the view, as it is stored, reads itself or too many other views. */
+  private void requireReadable(DirectorySchema schema, String name) {
     try {
       context.sql().table(schema, name, create.header().name().span());
     } catch (DurocException e) {
