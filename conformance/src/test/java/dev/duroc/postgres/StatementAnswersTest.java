@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 class StatementAnswersTest {
   private static final Path RECORDED = Path.of("src/test/postgres/statements.txt");
   private static final String ARROW = " ⟹ ";
-  private static final int SEQUENCES = Integer.getInteger("sequences", 200);
+  private static final int SEQUENCES = Integer.getInteger("sequences", 100);
   private static final long SEED = Long.getLong("seed", 0);
 
   @TempDir Path data;

@@ -27,7 +27,8 @@ record StatementRunner(Connection connection) {
           ? statement.getUpdateCount() + " changed"
           : "ok";
     } catch (SQLException e) {
-      return "error " + e.getSQLState();
+      // Duroc has its own code for "not supported"; see docs/jdbc.md.
+      return "error " + e.getSQLState().replace("42P99", "0A000");
     }
   }
 
