@@ -1,9 +1,9 @@
 package dev.duroc.catalog;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import dev.duroc.diagnostic.Cancellation;
@@ -76,7 +76,7 @@ public final class SchemaFile {
     List<SqlTokenStream> sections =
         DialectSetting.sections(source.whole()).stream().map(SqlTokenStream::new).toList();
     sections.forEach(tokens -> read(tokens, created));
-    last = Iterables.getLast(sections).peek(-1);
+    last = sections.get(sections.size() - 1).peek(-1);
     created.forEach((name, table) -> tables.put(name, table.build()));
   }
 
@@ -268,7 +268,7 @@ public final class SchemaFile {
     } else if (statement instanceof SqlStatement.CreateIndex index
         && created.containsKey(index.table().unquoted())) {
       name = index.table().last();
-      created.get(name.unquoted()).add(index.key());
+      requireNonNull(created.get(name.unquoted())).add(index.key());
     } else if (statement instanceof SqlStatement.AlterTable alter
         && !views.containsKey(alter.table().unquoted())) {
       name = alter.table().last();

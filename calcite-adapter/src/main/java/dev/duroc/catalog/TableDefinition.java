@@ -1,12 +1,12 @@
 package dev.duroc.catalog;
 
-import com.google.common.collect.Streams;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.TableSyntax.Element;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,13 +59,11 @@ public record TableDefinition(
 
   /** Stands in for the definition of a table that is not declared. */
   public static TableDefinition inferred(Table table) {
-    List<Table.Column> columns =
-        Streams.mapWithIndex(
-                table.columns().stream(),
-                (column, index) ->
-                    new Table.Column(
-                        column.name(), column.type(), true, (int) index, column.span()))
-            .toList();
+    List<Table.Column> columns = new ArrayList<>();
+    for (Table.Column column : table.columns()) {
+      columns.add(
+          new Table.Column(column.name(), column.type(), true, columns.size(), column.span()));
+    }
     return new TableDefinition(
         table.name(),
         Span.NOWHERE,

@@ -2,13 +2,13 @@ package dev.duroc.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import dev.duroc.catalog.SchemaProvider;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.util.SqlShuttle;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces each call of CURRENT_SCHEMA with its value, which only the namespace knows. */
@@ -24,7 +24,7 @@ final class CurrentSchemaBinder extends SqlShuttle {
 
   static SqlNode bind(ParsedSql parsed, Namespace namespace) {
     SqlNode tree = parsed.newTree();
-    return StringUtils.containsIgnoreCase(parsed.span().text(), FUNCTION)
+    return Ascii.toUpperCase(parsed.span().text()).contains(FUNCTION)
         ? requireNonNull(tree.accept(new CurrentSchemaBinder(parsed, namespace)))
         : tree;
   }

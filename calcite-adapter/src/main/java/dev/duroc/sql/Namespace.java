@@ -1,6 +1,5 @@
 package dev.duroc.sql;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.DirectorySchema;
@@ -127,7 +126,7 @@ public record Namespace(
         .or(this::currentSchema)
         .orElseThrow(
             () ->
-                SchemaErrors.unknownSchema(Iterables.getFirst(path.schemas(), ""), catalog)
+                SchemaErrors.unknownSchema(path.schemas().stream().findFirst().orElse(""), catalog)
                     .at(name.span())
                     .note("it is the search path")
                     .toException());

@@ -155,7 +155,7 @@ public final class DatabaseSettings {
 
   /** A dump restores a setting from a variable, in which it has kept the default. */
   private static boolean isOn(TableSyntax.@Nullable Text value, boolean byDefault) {
-    return value == null || value.value().contains("@")
+    return (value == null || value.value().contains("@"))
         ? byDefault
         : Set.of("on", "true", "yes", "1")
             .contains(choice(value, "on", "off", "true", "false", "yes", "no", "1", "0"));

@@ -83,7 +83,7 @@ public final class Shell extends OpenSqlLine {
     Shell shell = new Shell(printer, terminal);
     shell.setOutputStream(terminal.out());
     shell.setErrorStream(terminal.errors());
-    shell.getOpts().set(BuiltInProperty.ISOLATION, "TRANSACTION_NONE");
+    shell.getOpts().set(BuiltInProperty.ISOLATION, "TRANSACTION_READ_COMMITTED");
     shell.getOpts().set(BuiltInProperty.SILENT, true);
     Properties properties = new Properties();
     properties.put(Driver.SESSION, session);

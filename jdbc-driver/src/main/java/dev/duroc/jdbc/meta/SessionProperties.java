@@ -53,7 +53,7 @@ final class SessionProperties {
             level == null
                 ? current.isolation()
                 : LEVELS.inverse().getOrDefault(level, Isolation.READ_COMMITTED),
-            alwaysReadOnly || wanted.isReadOnly() == null
+            (alwaysReadOnly || wanted.isReadOnly() == null)
                 ? current.readOnly()
                 : wanted.isReadOnly());
     if (!modes.equals(current)) {

@@ -1,5 +1,6 @@
 package dev.duroc.storage.transaction;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableList;
@@ -215,7 +216,7 @@ public final class FileTransaction {
       staged.clear();
       if (state.steps.size() == 1) {
         // One rename is atomic by itself.
-        FilePath file = Iterables.getOnlyElement(files);
+        FilePath file = requireNonNull(Iterables.getOnlyElement(files));
         cross(
             () -> journal.apply(state.steps, /* durably= */ false),
             () -> MetadataFiles.exists(storage, file),

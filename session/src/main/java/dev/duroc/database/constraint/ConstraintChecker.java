@@ -60,12 +60,12 @@ public final class ConstraintChecker {
   private final WriteTarget target;
   private final Changes changes;
   private final StatementContext context;
-  private final Map<KeyIndex, UniqueKey> uniqueKeys = new IdentityHashMap<>();
+  private final IdentityHashMap<KeyIndex, UniqueKey> uniqueKeys = new IdentityHashMap<>();
   private final List<TableRules.Reference> references;
   private final List<ForeignKeyLink> referrers;
   private final List<KeyIndex> maintained;
   private final List<PendingCheck> pendingChecks = new ArrayList<>();
-  private final Map<ForeignKeyLink, Cascade> cascades = new IdentityHashMap<>();
+  private final IdentityHashMap<ForeignKeyLink, Cascade> cascades = new IdentityHashMap<>();
   private boolean isDoomed;
 
   public ConstraintChecker(

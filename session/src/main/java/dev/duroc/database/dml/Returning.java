@@ -43,6 +43,7 @@ final class Returning {
   /** A table that the items can read. */
   private record Source(String alias, RelDataType rowType) {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Entry(long order, @Nullable String[] row, List<@Nullable Object> others) {}
 
   private final DmlScope scope;

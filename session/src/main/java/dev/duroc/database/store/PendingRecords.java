@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bytes the size of all the records in the list
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record PendingRecords(
     WriteTarget target, byte[] records, @Nullable PendingRecords earlier, long bytes) {
   static PendingRecords add(@Nullable PendingRecords earlier, WriteTarget target, byte[] records) {
