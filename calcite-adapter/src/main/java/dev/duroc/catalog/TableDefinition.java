@@ -1,11 +1,15 @@
 package dev.duroc.catalog;
 
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.TableSyntax.Element;
+import dev.duroc.sqlparser.tree.ValuesItem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -165,5 +169,27 @@ public record TableDefinition(
   /** The field delimiter of the rows that Duroc stores. */
   public char storedDelimiter() {
     return delimiter == null ? ',' : delimiter;
+  }
+
+  /**
+   * The columns that an INSERT in a dialect gives its values to, or none if that is all in order.
+   */
+  public List<SqlToken> insertedColumns(List<SqlToken> listed, Dialect dialect) {
+    return listed.isEmpty() && !serials.isEmpty() && dialect.has(Feature.INSERT_SKIPS_IDENTITY)
+        ? elements(TableSyntax.Column.class).stream()
+            .map(TableSyntax.Column::name)
+            .filter(column -> !serials.contains(column.unquoted()))
+            .toList()
+        : listed;
+  }
+
+  /** Whether a value asks for a column's next number by MySQL's rule, which a dump turns off. */
+  public boolean isZeroForSerial(String column, ValuesItem item) {
+    Source source = item.span().source();
+    return source.dialect().has(Feature.ZERO_IS_NEXT_SERIAL)
+        && serials.contains(column)
+        && item instanceof ValuesItem.Literal literal
+        && String.valueOf(literal.value()).equals("0")
+        && !source.text().contains("NO_AUTO_VALUE_ON_ZERO");
   }
 }

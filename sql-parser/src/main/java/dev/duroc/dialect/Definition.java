@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The builder in which a {@link Dialect} is written. Its tables are lists of {@code from→to}. */
 final class Definition {
@@ -30,7 +29,7 @@ final class Definition {
   final Set<String> niladic = new HashSet<>();
   final Set<String> differing = new HashSet<>();
   Collation collation = Collation.BINARY;
-  @Nullable String defaultSchema;
+  Set<String> defaultSchemas = Set.of();
 
   /** A pattern that ignores case, and is compiled when it is first needed. */
   static final class Alternatives {
@@ -74,6 +73,7 @@ final class Definition {
     return add(table, operators);
   }
 
+  /** An entry such as {@code FLOAT(P,S)} applies only to a type that has both sizes. */
   Definition types(String table) {
     return add(table, types);
   }
@@ -98,8 +98,8 @@ final class Definition {
     return add(pattern, lacking);
   }
 
-  Definition defaultSchema(String name) {
-    defaultSchema = name;
+  Definition defaultSchemas(String... names) {
+    defaultSchemas = Set.of(names);
     return this;
   }
 

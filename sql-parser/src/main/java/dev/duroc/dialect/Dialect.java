@@ -19,20 +19,28 @@ import static dev.duroc.dialect.Feature.FIRST_ROW_OF_SUBQUERY;
 import static dev.duroc.dialect.Feature.FLAT_COMMENTS;
 import static dev.duroc.dialect.Feature.HASH_COMMENTS;
 import static dev.duroc.dialect.Feature.HASH_IN_NAMES;
+import static dev.duroc.dialect.Feature.HASH_MEANS_TEMPORARY;
 import static dev.duroc.dialect.Feature.HAVING_FILTERS_RESULT;
 import static dev.duroc.dialect.Feature.IMPLICIT_RECURSION;
 import static dev.duroc.dialect.Feature.IMPLICIT_TRANSACTIONS;
+import static dev.duroc.dialect.Feature.INSERT_SKIPS_IDENTITY;
 import static dev.duroc.dialect.Feature.MIXED_TYPES_ARE_TEXT;
 import static dev.duroc.dialect.Feature.NESTED_AGGREGATES;
 import static dev.duroc.dialect.Feature.NO_DOUBLED_QUOTES;
 import static dev.duroc.dialect.Feature.NULLS_SORT_LOW;
+import static dev.duroc.dialect.Feature.OPTIONAL_FROM_IN_DELETE;
 import static dev.duroc.dialect.Feature.OPTIONAL_JOIN_CONDITIONS;
 import static dev.duroc.dialect.Feature.OPTIONAL_SEMICOLONS;
+import static dev.duroc.dialect.Feature.PARTIAL_MODIFY;
 import static dev.duroc.dialect.Feature.QUOTED_NAME_MAY_BE_STRING;
 import static dev.duroc.dialect.Feature.ROWNUM_AND_OUTER_MARKS;
+import static dev.duroc.dialect.Feature.SEQUENTIAL_ASSIGNMENTS;
 import static dev.duroc.dialect.Feature.STRING_ALIASES;
+import static dev.duroc.dialect.Feature.TARGET_IN_FROM;
+import static dev.duroc.dialect.Feature.TRUNCATING_ASSIGNMENT;
 import static dev.duroc.dialect.Feature.TYPE_AFFINITY;
 import static dev.duroc.dialect.Feature.WIDE_INTEGERS;
+import static dev.duroc.dialect.Feature.ZERO_IS_NEXT_SERIAL;
 
 import com.google.common.base.Enums;
 import java.util.Arrays;
@@ -58,11 +66,14 @@ public enum Dialect {
           .has(MIXED_TYPES_ARE_TEXT, WIDE_INTEGERS, COLLATIONS, COLLATED_SORTS)
           .has(DECLARED_SCALES)
           .has(DDL_COMMITS)
+          .has(SEQUENTIAL_ASSIGNMENTS, ZERO_IS_NEXT_SERIAL)
           .collates(Collation.GENERAL_CI)
           .operators("||→OR &&→AND DIV→/ MOD→% XOR→XOR STRAIGHT_JOIN→JOIN")
-          .keywords("CONVERT→CONVERT BINARY→PREFIX !→PREFIX ~→PREFIX DISTINCTROW→DISTINCT")
+          .keywords(
+              "CONVERT→CONVERT BINARY→PREFIX !→PREFIX ~→PREFIX DISTINCTROW→DISTINCT VALUE→VALUES")
           .types("BOOL→smallint BOOLEAN→smallint BIT→smallint SIGNED→bigint UNSIGNED→bigint")
           .types("DECIMAL→decimal(10,0) NUMERIC→decimal(10,0) DEC→decimal(10,0) REAL→double")
+          .types("FLOAT(P,S)→decimal DOUBLE(P,S)→decimal REAL(P,S)→decimal")
           .types("BLOB→bytea TINYBLOB→bytea MEDIUMBLOB→bytea LONGBLOB→bytea")
           .heading("/\\*M?!\\d{5}|-- (MySQL|MariaDB|phpMyAdmin)( SQL)? dump")
           .skips("DELIMITER\\s+;|\\\\[gG]")
@@ -70,7 +81,7 @@ public enum Dialect {
               "SET\\s[^;]*SQL_MODE\\s*=\\s*['\"]?[\\w,]*(ANSI|PIPES|BACKSLASH|ORACLE|REAL_AS|HIGH_NOT)[\\w,]*['\"]?")
           .refuses(
               "DELIMITER|DECLARE|CALL|REPLACE\\s+INTO|SET\\s+(DIV_PRECISION_INCREMENT|SQL_SELECT_LIMIT|LC_TIME_NAMES)")
-          .lacks("MATCH|SOUNDS|OUTFILE|MEMBER|JSON_TABLE")
+          .lacks("MATCH|SOUNDS|OUTFILE|MEMBER|JSON_TABLE|ON\\s+DUPLICATE\\s+KEY")
           .niladic("CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP CURRENT_TIME UTC_DATE UTC_TIMESTAMP")
           .marks(
               "`[^`]*`|#(?=[ \\p{L}].*\\n)(?<![\\w)] #)|<=>|LIMIT\\s+\\d+\\s*,|WITH\\s+ROLLUP|AUTO_INCREMENT")
@@ -112,9 +123,10 @@ public enum Dialect {
               ROWNUM_AND_OUTER_MARKS,
               WIDE_INTEGERS,
               EMPTY_FIELD_IS_NULL)
+          .has(OPTIONAL_FROM_IN_DELETE, PARTIAL_MODIFY)
           .operators("||→+ ^=→<>")
           .keywords("INTERSECT→UNION (+)→OUTER_MARK APPLY→APPLY UNIQUE→DISTINCT")
-          .defaultSchema("sys")
+          .defaultSchemas("sys")
           .types("DATE→timestamp(0) INT→bigint INTEGER→bigint SMALLINT→bigint NVARCHAR2→varchar")
           .types("BINARY_DOUBLE→double BINARY_FLOAT→real LONG→text NCLOB→text BLOB→bytea RAW→bytea")
           .endsStatementsAt("/")
@@ -134,6 +146,8 @@ public enum Dialect {
           .has(
               BRACKETED_NAMES, HASH_IN_NAMES, OPTIONAL_SEMICOLONS, STRING_ALIASES, ASSIGNED_ALIASES)
           .has(IMPLICIT_RECURSION, NULLS_SORT_LOW, COLLATIONS, COLLATED_SORTS, DECLARED_SCALES)
+          .has(OPTIONAL_FROM_IN_DELETE, TARGET_IN_FROM, HASH_MEANS_TEMPORARY, TRUNCATING_ASSIGNMENT)
+          .has(INSERT_SKIPS_IDENTITY)
           .collates(Collation.CI_AS)
           .operators("&→+ |→+ ^→+ !<→>= !>→<=")
           .keywords("TOP→TOP APPLY→APPLY CONVERT→CONVERT_TO TRY_CONVERT→CONVERT_TO ~→PREFIX")
@@ -142,7 +156,7 @@ public enum Dialect {
           .types(
               "DECIMAL→decimal(18,0) NUMERIC→decimal(18,0) DATETIME2→timestamp SMALLDATETIME→timestamp(0)")
           .types("DATETIMEOFFSET→timestamptz IMAGE→bytea VARBINARY→bytea")
-          .defaultSchema("dbo")
+          .defaultSchemas("dbo", "master")
           .endsStatementsAt("GO;?")
           .skips(
               "SET\\s+(NOCOUNT|IDENTITY_INSERT\\s+\\S+|STATISTICS\\s+\\w+|XACT_ABORT)\\s+(ON|OFF);?")
@@ -264,7 +278,7 @@ public enum Dialect {
 
   /** Whether a qualifier names the schema that tables are in anyway, so that it can be left out. */
   public boolean isDefaultSchema(String name) {
-    return name.equalsIgnoreCase(definition.defaultSchema);
+    return definition.defaultSchemas.contains(name.toLowerCase(Locale.ROOT));
   }
 
   /** Whether a word is a call of a function of the dialect, though it has no parentheses. */

@@ -44,6 +44,32 @@ public enum Feature {
   /** A column's type is found from the letters of its name, and has no size. */
   TYPE_AFFINITY,
 
+  /** DELETE needs no FROM before its table. */
+  OPTIONAL_FROM_IN_DELETE,
+
+  /** The FROM of an UPDATE may hold its target, too. */
+  TARGET_IN_FROM,
+
+  /** An assignment of UPDATE sees the values that earlier ones gave. */
+  SEQUENTIAL_ASSIGNMENTS,
+
+  /** MODIFY changes only what it mentions, where MySQL's declares the column anew. */
+  PARTIAL_MODIFY,
+
+  /** A table whose name starts with {@code #} is temporary. */
+  HASH_MEANS_TEMPORARY,
+
+  // Those of writing.
+
+  /** A column of integers drops the fraction of a number that it is given. */
+  TRUNCATING_ASSIGNMENT,
+
+  /** An INSERT that lists no columns gives no value to an IDENTITY. */
+  INSERT_SKIPS_IDENTITY,
+
+  /** Giving 0 to an AUTO_INCREMENT column asks for its next number. */
+  ZERO_IS_NEXT_SERIAL,
+
   // The validator's.
 
   /** {@code ROWNUM}, and {@code (+)} for an outer join. */

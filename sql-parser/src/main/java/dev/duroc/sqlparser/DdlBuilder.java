@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AlterDeclarationContext;
@@ -25,6 +26,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.DropSchemaContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IndexDeclarationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PigLoadContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PigScriptContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedNameContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedNamesContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.RenameTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SequenceContext;
@@ -66,6 +68,7 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
   public SqlStatement visitCreateTable(CreateTableContext create) {
     Header header = header(create.createHeader(), create.createdName());
     TableSyntax table = tables.table(create.tableBody());
+    DialectColumns.requireDefaultCollation(table.span());
     if (create.tableBody().tableElement().isEmpty()) {
       throw nodes.unsupported("a table with no columns", create.tableBody());
     }
@@ -142,7 +145,7 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
             : header.replace != null ? IfExists.REPLACE : IfExists.FAIL;
     return new Header(
         nodes.table(name.qualifiedName()),
-        header.temporary != null,
+        header.temporary != null || isTemporary(name.qualifiedName()),
         header.external != null,
         ifExists);
   }
@@ -263,6 +266,13 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
         drop.label().stream().map(NodeFactory::token).toList(),
         drop.ifExists() != null,
         drop.cascade() == null ? token(drop.kind).is("DATABASE") : cascades(drop.cascade()));
+  }
+
+  /** Whether a table is temporary by its name alone. */
+  static boolean isTemporary(QualifiedNameContext name) {
+    SqlToken last = token(name.stop);
+    return last.span().dialect().has(Feature.HASH_MEANS_TEMPORARY)
+        && last.unquoted().startsWith("#");
   }
 
   static boolean cascades(@Nullable CascadeContext clause) {

@@ -94,6 +94,7 @@ final class DialectTokens {
       case "APPLY" -> before.is("CROSS", "OUTER");
       case "SEMI" -> next.is("JOIN");
       case "SORT", "DISTRIBUTE" -> next.is("BY");
+      case "VALUES" -> next.is("(") && SqlKeywords.endsOperand(previous);
       case "CONVERT", "CONVERT_TO" -> next.is("(");
       case "PREFIX" ->
           !before.is("AS", "COLLATE") && !next.is(")", ",") && !SqlKeywords.endsOperand(previous);

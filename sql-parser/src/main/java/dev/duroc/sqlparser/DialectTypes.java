@@ -20,7 +20,8 @@ final class DialectTypes {
           written.span(), affinity(written.name()), List.of(), written.dimensions());
     }
     return dialect
-        .type(written.name())
+        .type(written.name() + (written.sizes().size() == 2 ? "(p,s)" : ""))
+        .or(() -> dialect.type(written.name()))
         .map(
             spelling -> {
               List<String> parts =

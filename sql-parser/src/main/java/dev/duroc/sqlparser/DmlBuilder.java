@@ -9,6 +9,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AliasContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AssignmentContext;
@@ -16,12 +17,17 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.AssignmentsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyToContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DeleteContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.DeleteTargetContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ExpressionContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.FromContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.InsertAllContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.InsertContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.InsertDirectoryContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.InsertTargetContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.LoadDataContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.MergeClauseContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.MergeContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.NamedTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NumberItemContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OnConflictContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedNameContext;
@@ -47,7 +53,9 @@ import dev.duroc.sqlparser.tree.ValuesItem;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -78,9 +86,26 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
     boolean overwrite = insert.overwrite != null;
     List<SqlToken> columns = NodeFactory.names(insert.nameList());
     SqlStatement.OnConflict onConflict =
-        insert.onConflict() == null ? null : onConflict(insert.onConflict(), clauses.alias());
+        insert.onConflict() != null
+            ? onConflict(insert.onConflict(), clauses.alias())
+            : insert.ignore == null
+                ? null
+                : new SqlStatement.OnConflict(
+                    token(insert.ignore).span(), List.of(), null, null, List.of(), null);
     QueryContext query = insert.query();
-    if (query == null) {
+    if (insert.assignments() != null) {
+      if (!columns.isEmpty()) {
+        throw SqlSyntaxErrors.expected("VALUES or a query", token(insert.assignments()));
+      }
+      List<Assignment> set = assignments(insert.assignments(), clauses.alias());
+      return new SqlStatement.InsertValues(
+          table,
+          overwrite,
+          Lists.transform(set, Assignment::column),
+          List.of(Lists.transform(set, Assignment::value)),
+          onConflict,
+          clauses);
+    } else if (query == null) {
       return new SqlStatement.InsertValues(
           table, overwrite, columns, List.of(List.of()), onConflict, clauses);
     } else if (query.getChildCount() == 1 && query.queryTerm() instanceof ValuesContext values) {
@@ -92,6 +117,39 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
     }
     return new SqlStatement.InsertQuery(
         table, overwrite, columns, nodes.parsedQuery(query), onConflict, clauses);
+  }
+
+  /** Builds Oracle's way to insert several rows. */
+  @Override
+  public SqlStatement visitInsertAll(InsertAllContext insert) {
+    InsertTargetContext first = insert.insertTarget(0);
+    if (!insert.query().getText().matches("(?i)SELECT(\\*|1)FROMDUAL")
+        || insert.insertTarget().stream()
+                .map(target -> targetOf(target).toLowerCase(Locale.ROOT))
+                .distinct()
+                .count()
+            > 1) {
+      throw Diagnostic.unsupported(
+              "INSERT ALL with a query, or into several tables or lists of columns")
+          .at(token(insert).span())
+          .fix("write an INSERT for each")
+          .toException();
+    }
+    TableName table = nodes.table(first.qualifiedName());
+    return new SqlStatement.InsertValues(
+        table,
+        /* overwrite= */ false,
+        NodeFactory.names(first.nameList()),
+        insert.insertTarget().stream()
+            .map(target -> target.valuesRow().valuesItem().stream().map(this::constant).toList())
+            .toList(),
+        null,
+        clauses(table, null, null));
+  }
+
+  private static String targetOf(InsertTargetContext target) {
+    return target.qualifiedName().getText()
+        + (target.nameList() == null ? "" : target.nameList().getText());
   }
 
   private SqlStatement.OnConflict onConflict(OnConflictContext clause, SqlToken alias) {
@@ -114,9 +172,13 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
 
   private DmlClauses clauses(
       TableName table, @Nullable AliasContext alias, @Nullable ReturningContext returning) {
+    return clauses(alias == null ? table.last() : token(alias), returning);
+  }
+
+  private DmlClauses clauses(SqlToken alias, @Nullable ReturningContext returning) {
     QueryBuilder queries = new QueryBuilder(nodes);
     return new DmlClauses(
-        alias == null ? table.last() : token(alias),
+        alias,
         with == null ? null : parsed(with, () -> queries.withItems(requireNonNull(with))),
         returning == null
             ? List.of()
@@ -142,7 +204,12 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
   private ValuesItem value(ValuesItemContext item) {
     SqlToken last = token(item.stop);
     Span span = nodes.span(item);
-    if (item instanceof NumberItemContext number
+    if (last.is("NEXTVAL", "CURRVAL") && item.getText().matches("[^.]+\\.\\w+")) {
+      throw Diagnostic.unsupported("`" + span.text() + "`")
+          .at(span)
+          .fix("declare the column `GENERATED BY DEFAULT AS IDENTITY`, and leave it out of INSERT")
+          .toException();
+    } else if (item instanceof NumberItemContext number
         && StringUtils.containsNone(last.text(), 'e', 'E')) {
       BigDecimal value = new BigDecimal(last.text());
       return new ValuesItem.Literal(
@@ -179,14 +246,76 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
 
   @Override
   public SqlStatement visitUpdate(UpdateContext update) {
-    TableName table = nodes.table(update.qualifiedName());
-    DmlClauses clauses = clauses(table, update.alias(), update.returning());
+    FromContext from = update.from();
+    NamedTableContext target =
+        from != null && nodes.dialect().has(Feature.TARGET_IN_FROM)
+            ? JoinedTables.find(update.qualifiedName(), from).orElse(null)
+            : null;
+    TableName table = nodes.table(target == null ? update.qualifiedName() : target.qualifiedName());
+    DmlClauses clauses =
+        target == null
+            ? clauses(table, update.alias(), update.returning())
+            : clauses(JoinedTables.aliasOf(target), update.returning());
+    List<Assignment> assignments = assignments(update.assignments(), clauses.alias());
+    if (target == null && update.join().isEmpty() && update.relation().isEmpty()) {
+      return new SqlStatement.Update(
+          table,
+          assignments,
+          from == null ? null : tables(from),
+          condition(update.where()),
+          clauses);
+    }
+    JoinedTables joined =
+        new JoinedTables(
+            nodes,
+            update,
+            update.join(),
+            Stream.concat(
+                    update.relation().stream(),
+                    Stream.ofNullable(from).flatMap(clause -> clause.relation().stream()))
+                .toList());
     return new SqlStatement.Update(
+        table, assignments, joined.others(target), joined.condition(update.where()), clauses);
+  }
+
+  /** Builds {@code DELETE t FROM t JOIN u}, or a DELETE with no FROM at all. */
+  @Override
+  public SqlStatement visitDeleteTarget(DeleteTargetContext delete) {
+    NamedTableContext target =
+        delete.from() == null
+            ? null
+            : JoinedTables.find(delete.qualifiedName(), delete.from()).orElse(null);
+    if (target == null && !nodes.dialect().has(Feature.OPTIONAL_FROM_IN_DELETE)) {
+      throw SqlSyntaxErrors.expected("`FROM`", token(delete.qualifiedName()));
+    }
+    TableName table = nodes.table(target == null ? delete.qualifiedName() : target.qualifiedName());
+    JoinedTables joined =
+        new JoinedTables(
+            nodes, delete, List.of(), delete.from() == null ? List.of() : delete.from().relation());
+    return new SqlStatement.Delete(
         table,
-        assignments(update.assignments(), clauses.alias()),
-        update.from() == null ? null : tables(update.from()),
-        condition(update.where()),
-        clauses);
+        joined.others(target),
+        joined.condition(delete.where()),
+        clauses(target == null ? table.last() : JoinedTables.aliasOf(target), null));
+  }
+
+  /** Refuses a value that reads a column which the same list has already set. */
+  private static void requireIndependent(List<Assignment> earlier, Span value, SqlToken alias) {
+    for (SqlTokenStream tokens = new SqlTokenStream(value); !tokens.atEnd(); ) {
+      SqlToken name = tokens.next();
+      if (name.isName()
+          && !tokens.peek().is("(", ".")
+          && (!tokens.peek(-2).is(".")
+              || tokens.peek(-3).unquoted().equalsIgnoreCase(alias.unquoted()))
+          && earlier.stream()
+              .anyMatch(set -> set.column().unquoted().equalsIgnoreCase(name.unquoted()))) {
+        throw Diagnostic.unsupported("reading a column that the same statement has just set")
+            .at(name.span())
+            .because(value.dialect() + " would read its new value")
+            .fix("write that value here, or set the column last for its old one")
+            .toException();
+      }
+    }
   }
 
   private List<Assignment> assignments(AssignmentsContext list, SqlToken alias) {
@@ -212,6 +341,9 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
             "the numbers of columns and of values differ",
             nodes.span(assignment),
             "give one value for each column");
+      }
+      if (nodes.dialect().has(Feature.SEQUENTIAL_ASSIGNMENTS)) {
+        requireIndependent(assignments, nodes.span(assignment.valuesItem(0)), alias);
       }
       Streams.forEachPair(
           columns.stream(),

@@ -312,4 +312,13 @@ final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
     return new SqlSelect(
         at, null, SqlNodeList.of(item), from, null, null, null, null, null, null, null, null, null);
   }
+
+  /** Builds the cross product of some tables. */
+  SqlNode product(List<TableContext> tables) {
+    SqlNode left = visit(tables.get(0));
+    for (TableContext right : Iterables.skip(tables, 1)) {
+      left = join(left, JoinType.COMMA, visit(right), right);
+    }
+    return left;
+  }
 }

@@ -60,6 +60,7 @@ record SettingBuilder(NodeFactory nodes) {
         NAMES
             .splitToStream(names.text())
             .filter(name -> !name.matches("(?i)\\$user|pg_catalog|pg_temp"))
+            .map(name -> names.dialect().isDefaultSchema(name) ? "public" : name)
             .toList(),
         mustExist,
         names);

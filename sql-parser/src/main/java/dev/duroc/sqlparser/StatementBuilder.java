@@ -56,7 +56,7 @@ final class StatementBuilder extends SqlBaseBaseVisitor<SqlStatement> {
       SqlStatement.Header header =
           new SqlStatement.Header(
               nodes.table(into.qualifiedName()),
-              into.temporary != null,
+              into.temporary != null || DdlBuilder.isTemporary(into.qualifiedName()),
               /* external= */ false,
               SqlStatement.IfExists.FAIL);
       return new SqlStatement.CreateTableAs(

@@ -38,6 +38,7 @@ record StatementSyntaxErrors(SqlToken first, SqlTokenStream tokens, RecognitionE
         "USE")) {
       return Optional.empty();
     } else if (token.is("RETURNING", "PARTITION")
+        || (token.is("LIMIT", "ORDER") && first.is("UPDATE", "DELETE") && !hasSeen("SELECT"))
         || (token.is("FROM", "USING", "ON", "TO") && !isInQuery() && !first.is("SHOW"))) {
       return unsupported(token, "in this statement");
     } else if (isInQuery()) {
@@ -58,7 +59,7 @@ record StatementSyntaxErrors(SqlToken first, SqlTokenStream tokens, RecognitionE
   private Optional<Diagnostic> unsupportedForm() {
     SqlToken token = tokens.peek();
     SqlToken last = tokens.peek(-1);
-    if (first.is("INSERT") && (last.equals(first) ? token : last).is("IGNORE", "OR", "ALL")) {
+    if (first.is("INSERT") && (last.equals(first) ? token : last).is("OR", "FIRST")) {
       return unsupported(last.equals(first) ? token : last, "after INSERT");
     } else if (first.is("CREATE", "ALTER", "DROP")
         && token.isName()

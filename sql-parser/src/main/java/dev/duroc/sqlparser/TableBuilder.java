@@ -9,9 +9,11 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnDefaultContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnElementContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnOptionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ConstraintElementContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.DefaultElementContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.GeneratedColumnContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IdentityColumnContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NotNullContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.OnUpdateContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OtherColumnOptionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SequenceOptionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SequenceOptionsContext;
@@ -31,10 +33,10 @@ import org.jspecify.annotations.Nullable;
 /** Builds the columns and constraints of a table. */
 record TableBuilder(NodeFactory nodes) {
   TableSyntax table(TableBodyContext body) {
+    List<Element> elements = elements(body.tableElement(), /* validated= */ true);
+    DialectColumns.rowId(elements).ifPresent(elements::add);
     return new TableSyntax(
-        nodes.span(body),
-        elements(body.tableElement(), /* validated= */ true),
-        new TableOptionBuilder(nodes).options(body.tableOption()));
+        nodes.span(body), elements, new TableOptionBuilder(nodes).options(body.tableOption()));
   }
 
   /** Builds elements. Unless {@code validated}, their constraints hold only for new rows. */
@@ -43,6 +45,12 @@ record TableBuilder(NodeFactory nodes) {
     for (TableElementContext element : written) {
       if (element instanceof ConstraintElementContext constraint) {
         new ConstraintBuilder(nodes).listed(constraint, validated).ifPresent(elements::add);
+      } else if (element instanceof DefaultElementContext value) {
+        elements.add(
+            new TableSyntax.ColumnDefault(
+                token(value.label()),
+                nodes.span(value.elementToken()),
+                new Clause(nodes.span(value), Placement.LISTED)));
       } else {
         addColumn((ColumnElementContext) element, elements);
       }
@@ -84,6 +92,8 @@ record TableBuilder(NodeFactory nodes) {
       return new TableSyntax.Identity(column, null, null, clause);
     } else if (option instanceof IdentityColumnContext identity) {
       return identity(column, identity.seed, identity.step, identity.sequenceOptions(), clause);
+    } else if (option instanceof OnUpdateContext value) {
+      return new TableSyntax.OnUpdate(column, nodes.span(value.defaultValue()), clause);
     } else if (option instanceof ColumnDefaultContext value) {
       return new TableSyntax.ColumnDefault(column, nodes.span(value.defaultValue()), clause);
     }

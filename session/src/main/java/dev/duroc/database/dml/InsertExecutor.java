@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.catalog.RelationName;
+import dev.duroc.catalog.TableDefinition;
 import dev.duroc.database.constraint.ConstraintChecker.Changes;
 import dev.duroc.database.constraint.TableRules;
 import dev.duroc.database.constraint.Transaction;
@@ -13,6 +14,7 @@ import dev.duroc.database.store.WriteTarget;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.SqlStatement.OnConflict;
 import dev.duroc.sqlparser.tree.TableName;
@@ -80,13 +82,10 @@ final class InsertExecutor implements AutoCloseable {
         throw WriteErrors.unevenRows(spanOf(values));
       }
       positions =
-          rows.isEmpty()
-              ? rules.encoder().positions(insert.columns(), values.size(), spanOf(values))
-              : positions;
+          rows.isEmpty() ? positions(insert.columns(), values.size(), spanOf(values)) : positions;
       @Nullable String[] row = new String[rules.encoder().width()];
       for (int i = 0; i < values.size(); i++) {
-        row[positions.get(i)] =
-            rules.values().evaluate(positions.get(i), values.get(i), scope::query, context);
+        row[positions.get(i)] = field(positions.get(i), values.get(i));
       }
       rows.add(row);
     }
@@ -103,8 +102,7 @@ final class InsertExecutor implements AutoCloseable {
 
   DmlResult run(SqlStatement.InsertQuery insert) {
     RelNode plan = context.sql().prepare(scope.query(insert.query())).requireBound().plan();
-    List<Integer> positions =
-        rules.encoder().positions(insert.columns(), RelNodes.width(plan), context.text());
+    List<Integer> positions = positions(insert.columns(), RelNodes.width(plan), context.text());
     if (conflicts == null && returning.isAbsent()) {
       modification.insertAll(plan, positions);
     } else {
@@ -125,6 +123,24 @@ final class InsertExecutor implements AutoCloseable {
       returning.add(rowsSeen, row, List.of());
     }
     rowsSeen++;
+  }
+
+  private List<Integer> positions(List<SqlToken> listed, int count, Span values) {
+    return rules
+        .encoder()
+        .positions(
+            count == 0
+                ? listed
+                : rules.target().table().insertedColumns(listed, context.text().dialect()),
+            count,
+            values);
+  }
+
+  private @Nullable String field(int position, ValuesItem item) {
+    TableDefinition table = rules.target().table();
+    return table.isZeroForSerial(table.columns().get(position).name(), item)
+        ? null
+        : rules.values().evaluate(position, item, scope::query, context);
   }
 
   private DmlResult finish() {

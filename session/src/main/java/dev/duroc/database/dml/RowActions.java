@@ -11,14 +11,20 @@ import dev.duroc.database.store.RowEncoder;
 import dev.duroc.database.store.SqlTrees;
 import dev.duroc.database.store.StatementContext;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.SqlStatement.Assignment;
 import dev.duroc.sqlparser.tree.SqlStatement.MergeClause;
+import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.ValuesItem;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +47,21 @@ final class RowActions {
   private final StatementContext context;
   private final List<List<Integer>> positions;
   private final List<List<Value>> values = new ArrayList<>();
+
+  /** The values that columns take when their row changes, by their positions. */
+  private final Map<Integer, ValuesItem> onUpdate = new HashMap<>();
+
   private int first;
 
   RowActions(List<MergeClause> actions, TableRules rules, StatementContext context) {
     this.actions = actions;
     this.rules = rules;
     this.context = context;
+    for (TableSyntax.OnUpdate rule : rules.target().table().elements(TableSyntax.OnUpdate.class)) {
+      onUpdate.put(
+          rules.encoder().position(rule.column().unquoted(), rule.column().span()),
+          SqlParser.value(rule.value()));
+    }
     this.positions =
         actions.stream()
             .map(
@@ -76,7 +91,10 @@ final class RowActions {
 
   /** The positions of the columns that any action assigns. */
   Set<Integer> assigned() {
-    return positions.stream().flatMap(List::stream).collect(toSet());
+    return Stream.concat(
+            positions.stream().flatMap(List::stream),
+            has(MergeClause.Action.UPDATE) ? onUpdate.keySet().stream() : Stream.empty())
+        .collect(toSet());
   }
 
   /** The items to select. A value is evaluated only for the rows that get its action. */
@@ -139,6 +157,13 @@ final class RowActions {
     }
     if (old == null) {
       rules.values().fillDefaults(row, positions.get(index), context);
+    } else if (!onUpdate.isEmpty() && !Arrays.equals(row, old)) {
+      onUpdate.forEach(
+          (position, value) -> {
+            if (!positions.get(index).contains(position)) {
+              row[position] = rules.values().evaluate(position, value, context);
+            }
+          });
     }
     return row;
   }

@@ -3,7 +3,10 @@ package dev.duroc.database.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.catalog.ColumnType;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.dialect.Dialect;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sql.function.cast.ScalarCast;
 import dev.duroc.sqltype.ArrayLiteralParser;
 import dev.duroc.sqltype.BasicType;
@@ -14,11 +17,15 @@ import dev.duroc.value.SqlClock;
 import dev.duroc.value.SqlTimeZone;
 import dev.duroc.value.Tuple;
 import java.io.Serializable;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Converts values of one type to the fields of one column, as SQL's assignment does. */
-public record FieldConverter(String table, String column, ColumnType type, SqlType from)
+public record FieldConverter(
+    String table, String column, ColumnType type, SqlType from, Dialect dialect)
     implements Serializable {
   public @Nullable String convert(@Nullable Object value, SqlClock clock) {
     if (value == null) {
@@ -27,7 +34,7 @@ public record FieldConverter(String table, String column, ColumnType type, SqlTy
     ColumnType element = type.element();
     try {
       return element == null
-          ? field(type, value, from, clock)
+          ? field(type, whole(value), from, clock)
           : array(
               element,
               ArrayLiteralParser.parse(from.format(value, clock.zone())),
@@ -45,6 +52,28 @@ public record FieldConverter(String table, String column, ColumnType type, SqlTy
     } catch (DurocException e) {
       throw inColumn(e);
     }
+  }
+
+  /** Applies the rule of the table's dialect for a fraction that goes to a column of integers. */
+  private Object whole(Object value) {
+    if (dialect.isDefault()
+        || !SqlTypeName.INT_TYPES.contains(type.name())
+        || !(value instanceof Number number)
+        || number.doubleValue() == Math.rint(number.doubleValue())) {
+      return value;
+    } else if (dialect.has(Feature.TYPE_AFFINITY)) {
+      throw Diagnostic.unsupported("a fraction in a column of integers")
+          .because(dialect + " would keep it as it is")
+          .fix("declare the column REAL, or ROUND the value")
+          .toException();
+    } else if (!dialect.has(Feature.TRUNCATING_ASSIGNMENT)) {
+      return value;
+    } else if (value instanceof BigDecimal decimal) {
+      return decimal.setScale(0, RoundingMode.DOWN);
+    }
+    return value instanceof Float
+        ? (Object) (float) number.longValue()
+        : (Object) (double) number.longValue();
   }
 
   private DurocException inColumn(DurocException error) {

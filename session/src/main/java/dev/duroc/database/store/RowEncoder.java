@@ -158,7 +158,8 @@ public final class RowEncoder {
 
   public FieldConverter converter(int position, SqlType from) {
     Table.Column column = table.columns().get(position);
-    return new FieldConverter(table.name(), column.name(), column.type(), from);
+    return new FieldConverter(
+        table.name(), column.name(), column.type(), from, table.body().dialect());
   }
 
   /**

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** Finds where the tables of a schema are stored, and whose files those are. */
 public record TableLocator(TableStore store, DirectorySchema schema) {
   private static final Pattern FOLDER_NAME =
-      Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}_$ -]*");
+      Pattern.compile("#*[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}_$ -]*");
 
   /** Fails unless a table or a schema can have a folder of its own name. */
   public static void requireFolderName(String kind, String name, Span span) {

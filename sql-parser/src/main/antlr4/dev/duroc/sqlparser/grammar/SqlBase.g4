@@ -104,7 +104,7 @@ settingValue : (parenthesized | ~(',' | '(' | ')' | ';' | '=' | 'CREATE' | 'INSE
 ddl
     : createHeader 'TABLE' createdName tableBody ('AS' pigLoad | as='AS'? query)?        # createTable
     | createHeader 'TABLE' createdName nameList? tableOption* 'AS'? query                # createTableAs
-    | createHeader 'VIEW' createdName viewHeader (pigScript | 'AS' query)                # createView
+    | createHeader 'VIEW' createdName viewHeader (pigScript | 'AS' query readOnly?)      # createView
     | alterTable                                                                         # alter
     | 'ALTER' 'VIEW' ifExists? qualifiedName ('RENAME' 'TO' label | 'OWNER' 'TO' elementToken) # alterView
     | 'RENAME' 'TABLE' qualifiedName 'TO' qualifiedName                                  # renameTable
@@ -118,7 +118,7 @@ ddl
     ;
 
 createHeader
-    : 'CREATE' ('OR' replace='REPLACE')? 'LOCAL'? temporary=('TEMP' | 'TEMPORARY')? external='EXTERNAL'? 'UNLOGGED'?
+    : 'CREATE' ('OR' replace=('REPLACE' | 'ALTER'))? 'LOCAL'? temporary=('TEMP' | 'TEMPORARY')? external='EXTERNAL'? 'UNLOGGED'?
     ;
 
 createdName : ifNotExists? qualifiedName ;
@@ -127,6 +127,7 @@ ifNotExists : 'IF' 'NOT' 'EXISTS' ;
 qualifiedNames : qualifiedName (',' qualifiedName)* ;
 cascade : cascades='CASCADE' | 'RESTRICT' ;
 viewHeader : nameList? ('COMMENT' quoted)? ;
+readOnly : 'WITH' 'READ' 'ONLY' ;
 pigScript : 'USING' 'PIG' STRING ;
 pigLoad : 'LOAD' path=STRING ('USING' qualifiedName ('(' (arguments+=STRING (',' arguments+=STRING)*)? ')')?)? ;
 
@@ -134,6 +135,7 @@ tableBody : '(' (tableElement (',' tableElement)* ','?)? ')' tableOption* ;
 
 tableElement
     : constraintName? tableConstraint (constraintOption | elementToken)*                 # constraintElement
+    | constraintName? 'DEFAULT' elementToken 'FOR' label                                 # defaultElement
     | label dataType columnOption*                                                       # columnElement
     ;
 
@@ -172,6 +174,7 @@ columnOption
     | 'AS' parenthesized                                                                 # generatedColumn
     | (('SET' | 'BY') 'DEFAULT' | 'DEFAULT' 'NULL')                                       # otherColumnOption
     | 'DEFAULT' defaultValue                                                             # columnDefault
+    | 'ON' 'UPDATE' defaultValue                                                         # onUpdate
     | ('CONSTRAINT' | 'COLLATE' | 'CHARACTER' 'SET') label                               # otherColumnOption
     | elementToken                                                                       # otherColumnOption
     ;
@@ -198,7 +201,7 @@ tableOption
       | ('CLUSTERED' | 'SORTED') 'BY' parenthesized
       | 'INTO' NUMBER 'BUCKETS'
       | 'ON' 'COMMIT' 'PRESERVE' 'ROWS'
-      | ('ON' | 'TEXTIMAGE_ON') '[' 'PRIMARY' ']'
+      | ('ON' | 'TEXTIMAGE_ON') ('[' 'PRIMARY' ']' | QUOTED_NAME)
       | 'CHARACTER' 'SET' '='? (label | STRING)
       )                                                                                  # storageOption
     | ~('(' | ')' | ';' | 'AS' | 'SELECT' | 'CREATE' | 'INSERT' | 'ALTER' | 'DROP' | 'LOAD')
@@ -212,9 +215,10 @@ alterTable : 'ALTER' 'TABLE' ifExists? 'ONLY'? qualifiedName alterAction (',' al
 
 alterAction
     : ('WITH' ('CHECK' | unchecked='NOCHECK'))? 'ADD' ('COLUMN' | 'COLUMNS')? ifNotExists?
-        ('(' tableElement (',' tableElement)* ')' | tableElement)                        # add
+        ('(' tableElement (',' tableElement)* ')' | tableElement) # add
     | 'ALTER' 'COLUMN'? label columnAction                                               # alterColumn
-    | 'MODIFY' 'COLUMN'? tableElement                                                    # modifyColumn
+    | 'MODIFY' 'COLUMN'? ('(' modification (',' modification)* ')' | modification)       # modifyColumn
+    | 'CHANGE' 'COLUMN'? label tableElement                                              # changeColumn
     | 'DROP' (('CONSTRAINT' | 'FOREIGN' 'KEY' | 'CHECK') ifExists? label | 'PRIMARY' 'KEY') cascade? # dropConstraint
     | 'DROP' ('INDEX' | 'KEY') label                                                     # dropKey
     | 'DROP' 'COLUMN'? ifExists? label cascade?                                          # dropColumn
@@ -226,6 +230,8 @@ alterAction
     | ('OWNER' 'TO' | ('DISABLE' | 'ENABLE') 'KEYS' | 'CHECK' 'CONSTRAINT') elementToken* # alterNothing
     ;
 
+modification : label (not='NOT'? 'NULL' | 'DEFAULT' defaultValue) | tableElement ;
+
 columnAction
     // This is how pg_dump declares a SERIAL or an IDENTITY.
     : ('SET' 'DEFAULT' 'NEXTVAL' | 'ADD' 'GENERATED') (sequenceOptions | elementToken)*  # makeSerial
@@ -233,6 +239,7 @@ columnAction
     | 'DROP' 'DEFAULT'                                                                   # dropDefault
     | verb=('SET' | 'DROP') 'NOT' 'NULL'                                                 # setNullability
     | ('SET' 'DATA')? 'TYPE' dataType ('USING' expression)?                              # setType
+    | dataType (not='NOT'? 'NULL')?                                                      # retype
     | 'RESTART' ('WITH'? NUMBER)?                                                        # restartSerial
     ;
 
@@ -259,12 +266,15 @@ clauseToken : ~(';' | 'CREATE' | 'INSERT' | 'DROP' | 'UPDATE' | 'DELETE' | 'SELE
 
 dml
     : 'INSERT' 'OVERWRITE' local='LOCAL'? 'DIRECTORY' quoted tableOption* query          # insertDirectory
-    | 'INSERT' overwrite='OVERWRITE'? 'INTO'? 'TABLE'? qualifiedName ('AS' alias)? nameList? overriding?
-        ('DEFAULT' 'VALUES' | query) onConflict? returning?                              # insert
-    | 'UPDATE' 'ONLY'? qualifiedName ('AS'? alias)? assignments from? where? returning?  # update
+    | 'INSERT' (overwrite='OVERWRITE' | 'OR'? ignore='IGNORE')? 'INTO'? 'TABLE'? qualifiedName ('AS' alias)? nameList?
+        overriding? ('DEFAULT' 'VALUES' | query | assignments) onConflict? returning?    # insert
+    | 'INSERT' 'ALL' insertTarget+ query                                                 # insertAll
+    | 'UPDATE' 'ONLY'? qualifiedName ('AS'? alias)?
+        join* (',' relation)* assignments from? where? returning?                        # update
     // A lone word is no alias: DELETE FROM t WHER must not delete every row.
     | 'DELETE' 'FROM' 'ONLY'? qualifiedName
         (('AS' alias)? using? where? | alias (using where? | where)) returning?          # delete
+    | 'DELETE' qualifiedName from? where?                                                # deleteTarget
     | 'MERGE' 'INTO' qualifiedName ('AS'? alias)? 'USING' relation 'ON' expression mergeClause+     # merge
     | 'TRUNCATE' 'TABLE'? 'ONLY'? qualifiedNames ((restart='RESTART' | 'CONTINUE') 'IDENTITY')? cascade? # truncate
     | 'LOAD' 'DATA' local='LOCAL'? 'INPATH' quoted overwrite='OVERWRITE'?
@@ -274,6 +284,7 @@ dml
         'WITH'? ('(' copyOption (',' copyOption)* ')' | copyFlag*)                       # copyTo
     ;
 
+insertTarget : 'INTO' qualifiedName nameList? 'VALUES' valuesRow ;
 valuesRow : 'ROW'? '(' valuesItem (',' valuesItem)* ')' | valuesItem ;
 
 /** Plain constants are told apart, so that a dump's rows need no planning. */
@@ -575,7 +586,7 @@ clauseWord
 nonReserved
     : 'ABORT' | 'ACTION' | 'CHAIN' | 'CHARACTERISTICS' | 'CONCURRENTLY' | 'CONTINUE' | 'DEFERRABLE' | 'DEFERRED'
     | 'ENFORCED' | 'EXCLUSIVE' | 'IMMEDIATE' | 'INITIALLY' | 'ISOLATION' | 'LEVEL' | 'MATCH' | 'MATCHED' | 'MERGE'
-    | 'MODIFY' | 'NOCHECK' | 'NONCLUSTERED' | 'NOVALIDATE' | 'OVERRIDING' | 'RELEASE' | 'RENAME' | 'REPEATABLE'
+    | 'CHANGE' | 'MODIFY' | 'NOCHECK' | 'NONCLUSTERED' | 'NOVALIDATE' | 'OVERRIDING' | 'RELEASE' | 'RENAME' | 'REPEATABLE'
     | 'SAVEPOINT' | 'SERIALIZABLE' | 'STDOUT' | 'SYSTEM' | 'TARGET' | 'TRAN' | 'TRIGGER' | 'TYPE' | 'VALID'
     | 'VALIDATE' | 'WRITE' | 'DATABASES' | 'SCHEMAS'
     | 'ADD' | 'ALTER' | 'ANALYZE' | 'ARRAY' | 'ASYMMETRIC' | 'AT' | 'AUTOINCREMENT' | 'AUTO_INCREMENT'

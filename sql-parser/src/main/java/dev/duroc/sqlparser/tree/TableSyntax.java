@@ -96,6 +96,9 @@ public record TableSyntax(Span span, List<Element> elements, List<Option> option
       SqlToken column, @Nullable Long first, @Nullable Span otherStep, Clause clause)
       implements ColumnProperty {}
 
+  /** MySQL's {@code ON UPDATE value}, which the column takes when another in its row changes. */
+  public record OnUpdate(SqlToken column, Span value, Clause clause) implements ColumnProperty {}
+
   /** {@code GENERATED ALWAYS AS (expression)} */
   public record Generated(SqlToken column, Clause clause) implements ColumnProperty {}
 

@@ -18,6 +18,7 @@ import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.ValuesItem;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import java.util.ArrayList;
@@ -107,6 +108,10 @@ final class ChangePlanner {
       values.add(
           orDefault(assignment.value(), row.getFieldNames().get(positions.get(values.size()))));
     }
+    if (declaration != null && !declaration.elements(TableSyntax.OnUpdate.class).isEmpty()) {
+      throw RexTranslator.unsupported("an UPDATE of a table with an ON UPDATE column")
+          .toException();
+    }
     Project all = (Project) plan(new ChangeQueries(statement).newValues(update, values));
     int width = row.getFieldCount();
     List<RexNode> columns = new ArrayList<>(all.getProjects().subList(0, width));
@@ -135,7 +140,7 @@ final class ChangePlanner {
     List<RelNode> added = new ArrayList<>();
     for (int i = 0; i < inserts.size(); i++) {
       SqlStatement.InsertValues insert = inserts.get(i);
-      List<Integer> positions = positions(insert.columns(), row);
+      List<Integer> positions = positions(inserted(insert.columns()), row);
       for (List<ValuesItem> values : insert.rows()) {
         requireCount(
             values.size(),
@@ -165,7 +170,7 @@ final class ChangePlanner {
     RelNode source = plan(insert.query());
     RelNode current = current();
     RelDataType row = current.getRowType();
-    List<Integer> positions = positions(insert.columns(), row);
+    List<Integer> positions = positions(inserted(insert.columns()), row);
     requireCount(RelNodes.width(source), positions.size());
     List<RexNode> columns = new ArrayList<>();
     for (RelDataTypeField column : row.getFieldList()) {
@@ -279,6 +284,12 @@ final class ChangePlanner {
     declaration.requireWritable();
     Span value = declaration.defaults().get(column);
     return value == null ? item : SqlParser.value(value);
+  }
+
+  private List<SqlToken> inserted(List<SqlToken> listed) {
+    return declaration == null
+        ? listed
+        : declaration.insertedColumns(listed, statement.span().dialect());
   }
 
   /** The positions of the named columns, or of all if none is named. */

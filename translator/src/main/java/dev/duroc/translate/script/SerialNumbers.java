@@ -53,6 +53,8 @@ final class SerialNumbers {
   ValuesItem number(@Nullable TableDefinition table, String column, ValuesItem item) {
     if (table == null || !table.serials().contains(column)) {
       return item;
+    } else if (table.isZeroForSerial(column, item)) {
+      return number(table, column, new ValuesItem.Default(item.span()));
     } else if (item instanceof ValuesItem.Literal literal
         && literal.value() instanceof Number given) {
       highest.computeIfPresent(table.name(), (name, last) -> Math.max(last, given.longValue()));
