@@ -10,6 +10,7 @@ import dev.duroc.dialect.Dialect;
 import dev.duroc.sqllexer.DialectSetting;
 import dev.duroc.sqllexer.SqlLexer;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.TableSyntax.Clause;
@@ -168,11 +169,23 @@ public record DefinitionEditor(SchemaFile file, TableDefinition table) {
           .toException();
     }
     DefinitionEditor editor =
-        with(file.with(List.of(new TextEdit(syntaxOf(column).type().span(), type.span().text()))));
+        with(file.with(List.of(new TextEdit(typeWithSize(syntaxOf(column)), type.span().text()))));
     return table.serials().equals(editor.table.serials())
             || !table.serials().contains(column.name())
         ? editor
         : editor.alter(column.span(), IDENTITY);
+  }
+
+  /** A size such as {@code (MAX)} has no effect, so the parser does not count it as the type's. */
+  private static Span typeWithSize(TableSyntax.Column column) {
+    Span type = column.type().span();
+    SqlTokenStream rest =
+        new SqlTokenStream(type.source().span(type.end(), column.clause().span().end()));
+    if (!rest.peek().is("(")) {
+      return type;
+    }
+    rest.skip();
+    return type.to(rest.peek(-1).span());
   }
 
   private DefinitionEditor drop(String constraint) {
