@@ -2,7 +2,6 @@ package dev.duroc.generator;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,13 +61,6 @@ public final class RandomStatements {
     return statements;
   }
 
-  /** Duroc has no columns of arrays, and stores their text. */
-  private static SqlColumn read(SqlColumn column) {
-    return column.type().endsWith("[]")
-        ? new SqlColumn(column.sql() + "::" + column.type(), column.type())
-        : column;
-  }
-
   private String cell(String type, RandomChoices random) {
     List<String> stored =
         expressions.values(type).stream().filter(value -> !value.startsWith("!")).toList();
@@ -92,8 +84,7 @@ public final class RandomStatements {
     int first = random.between(1, ROWS - 8);
     int last = first + (shape <= 5 ? 8 : random.between(0, 3));
     String source = " FROM edges WHERE id BETWEEN " + first + " AND " + last;
-    TypedExpressions make =
-        new TypedExpressions(expressions, random, Lists.transform(columns, RandomStatements::read));
+    TypedExpressions make = new TypedExpressions(expressions, random, columns);
     String sql =
         switch (shape) {
           case 1 ->
