@@ -22,6 +22,9 @@ final class InferenceScope {
    */
   private InferredColumns selectItems = new InferredColumns("", false);
 
+  /** The table that gets the columns whose names suggest none. */
+  private @Nullable InferredColumns likeliest;
+
   InferenceScope(@Nullable InferenceScope outer) {
     this.outer = outer;
   }
@@ -92,8 +95,23 @@ final class InferenceScope {
     return candidates.stream()
         .filter(table -> table.matchesTableName(name))
         .findFirst()
-        .orElse(all.get(0))
+        .orElseGet(() -> likeliest(all))
         .require(name);
+  }
+
+  /** A table of which only keys are known must have been joined for some other column. */
+  private InferredColumns likeliest(List<InferredColumns> candidates) {
+    if (likeliest == null) {
+      likeliest =
+          inferredTables()
+              .filter(
+                  table ->
+                      table.columns().keySet().stream()
+                          .allMatch(column -> column.matches("(?i).*(id|no|code|key)")))
+              .findFirst()
+              .orElse(candidates.get(0));
+    }
+    return likeliest;
   }
 
   /** Whether a name is already known as a column here or in an enclosing query. */

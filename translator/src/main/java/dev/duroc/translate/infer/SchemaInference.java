@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Unambiguous columns are assigned first: those that are qualified, or have only one candidate
  * table. Any other column goes to a table that some query has shown to have it, or else to the
- * table whose name it starts like, or else to the first table.
+ * table whose name it starts like, or else to one that is known only by its keys, or else to the
+ * first.
  */
 public final class SchemaInference {
   private record Step(ParsedSql text, SqlNode query, @Nullable String name, List<String> columns) {}
@@ -70,9 +71,7 @@ public final class SchemaInference {
       if (!table.inferredTables().isEmpty()) {
         guesses.put(
             table.name(),
-            table.columns().isEmpty()
-                ? Map.of("first_column", "VARCHAR")
-                : ImmutableMap.copyOf(Maps.transformValues(table.columns(), TypeConstraint::type)));
+            ImmutableMap.copyOf(Maps.transformValues(table.columns(), TypeConstraint::type)));
       }
     }
     return new Result(guesses, starred, failures);

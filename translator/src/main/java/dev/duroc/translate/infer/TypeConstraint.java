@@ -46,9 +46,9 @@ final class TypeConstraint {
   private static final ImmutableMap<Evidence, Pattern> NAME_PATTERNS =
       ImmutableMap.of(
           Evidence.TIMESTAMP,
-          Pattern.compile(".*(timestamp|datetime|_at)"),
+          Pattern.compile(".*(time_?stamp|date_?time|_at)"),
           Evidence.DATE,
-          Pattern.compile(".*date|date_.*|.*ed_on|dob|birthday|born|hired"),
+          Pattern.compile(".*date|date_.*|.*ed_on|dob|birth_?day|born|hired"),
           Evidence.BOOLEAN,
           Pattern.compile("(is|has)_.*"),
           Evidence.TEXT,
@@ -58,7 +58,8 @@ final class TypeConstraint {
               "(.*_)?(id|no|num|age|year|month|count|qty|quantity|stock|credits|rank|votes)|.{1,8}(id|no|key)(?<!paid|void|valid)|num_.*"),
           Evidence.FRACTION,
           Pattern.compile(
-              ".*(price|cost|amount|salary|sal|wage|pay|total|rate|rating|score|gpa|balance|budget|revenue|sales|profit|weight|height|discount|tax|bonus|population|area)"));
+              ".*(price|cost|amount|salary|sal|wage|pay|total|rate|rating|score|gpa|balance|budget|revenue|sales|profit|weight|height|discount|tax|bonus|population|area"
+                  + "|elevation|altitude|depth|length|width|size|distance|duration|speed|temperature|capacity|points|marks|hours|minutes|income|fee|percent(age)?|volume)"));
 
   /**
    * A date is also compared with strings and added to numbers, so its own evidence counts for more.
@@ -88,7 +89,9 @@ final class TypeConstraint {
     TypeConstraint constraint = new TypeConstraint();
     NAME_PATTERNS.forEach(
         (kind, names) -> {
-          if (names.matcher(name.toLowerCase(Locale.ROOT)).matches()) {
+          if (names
+              .matcher(name.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})", "_").toLowerCase(Locale.ROOT))
+              .matches()) {
             constraint.nameEvidence.add(kind);
           }
         });

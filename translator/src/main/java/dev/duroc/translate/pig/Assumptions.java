@@ -21,8 +21,11 @@ final class Assumptions {
   private final SetMultimap<Guard.Kind, String> subjects =
       MultimapBuilder.enumKeys(Guard.Kind.class).linkedHashSetValues().build();
 
-  /** Adds a file that does not exist. */
-  void addMissing(String path) {
+  private boolean namesColumns;
+
+  /** Adds a file that does not exist, and says whether its LOAD has a schema. */
+  void addMissing(String path, boolean withColumns) {
+    namesColumns |= withColumns;
     missing.add(path);
   }
 
@@ -44,7 +47,11 @@ final class Assumptions {
           missing.size() == 1
               ? missing.iterator().next()
               : missing.equals(loaded) ? "each file" : "each of " + listed(missing, " and ");
-      clauses.add(files + " has no header, no quotes, and the columns loaded below");
+      clauses.add(
+          files
+              + (namesColumns
+                  ? " has no header, no quotes, and the columns loaded below"
+                  : " has no header and no quotes"));
     }
     Set<String> unquoted = subjects.get(Guard.Kind.QUOTES);
     for (Guard.Kind kind : subjects.keySet()) {

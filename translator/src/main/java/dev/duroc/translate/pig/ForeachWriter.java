@@ -85,7 +85,10 @@ final class ForeachWriter {
       return unchanged && !always
           ? flatten(rows, script)
           : write(rows, preferredName, List.of(flattened), names, materialized, script);
-    } else if (unchanged && !always && !pending.grouped()) {
+    } else if (unchanged
+        && !always
+        && !pending.grouped()
+        && !script.guessed().needsProjection(rows.alias())) {
       return new PigRelation(
           rows.alias(), fields, materialized, rows.subject(), PigRelation.Pending.NONE);
     }
@@ -124,7 +127,7 @@ final class ForeachWriter {
             Span.NOWHERE,
             Name.of(rows.alias()),
             ImmutableList.copyOf(pending.steps()),
-            withKeyFlattened(items, script.keyOf(rows.alias())));
+            withKeyFlattened(script.guessed().withRange(items, rows), script.keyOf(rows.alias())));
     return new PigRelation(
         script.assign(pending.comment().aliasOr(preferredName), rows.subject(), foreach),
         fields,

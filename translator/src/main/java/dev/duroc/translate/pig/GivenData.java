@@ -6,6 +6,12 @@ import java.util.Map;
 
 /** The tables that a script is written for. */
 public interface GivenData {
+  /** The column of a guessed table of which the SQL names none. */
+  String PLACEHOLDER_COLUMN = "first_column";
+
+  /** Whether the table at a path has only the columns that the SQL names, and may have others. */
+  boolean isGuessed(String path);
+
   /** The data directory, with the tables that the SQL declares. */
   DataDirectory directory();
 

@@ -69,7 +69,15 @@ final class LoadWriter {
     if (script.style() == Style.TEXTBOOK
         && plain != null
         && script.data().isMissing(table.path())) {
-      script.assumptions().addMissing(table.path());
+      boolean named = !GuessedSchemas.hasOnlyPlaceholder(declared.values());
+      script.assumptions().addMissing(table.path(), named);
+      if (named
+          && script.guessed().selectsAll()
+          && script.data().isGuessed(table.path())
+          && !script.hasLoad(load)) {
+        script.explain(
+            "For SELECT *, list all the file's columns here. These are the ones that the query names.");
+      }
     }
     PlainFile.HeaderCell header = plain == null ? null : plain.header();
     List<String> fields =
@@ -104,7 +112,7 @@ final class LoadWriter {
             ? nullTest
             : new Operator.Filter(Span.NOWHERE, input, header.isRow(field));
     if (!script.hasLoad(rows)) {
-      script.note(header.explanation());
+      script.explain(header.explanation(field));
     }
     return script.load(table.name(), "", NodeComment.NONE, rows);
   }

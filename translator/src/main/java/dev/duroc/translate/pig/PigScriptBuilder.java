@@ -6,6 +6,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Dialect;
@@ -34,6 +35,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +84,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
   private final Function<Table, Optional<PlainFile>> plainFiles;
   private final Map<Section, PigRelation> written = new HashMap<>();
   private final Assumptions assumptions = new Assumptions();
+  private final GuessedSchemas guessed;
   private Guards guards = Guards.keeping(guard -> true);
   private Dialect dialect = Dialect.POSTGRESQL;
   private boolean guarded;
@@ -105,6 +108,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
     this.style = style;
     this.data = data;
     this.plainFiles = plainFiles;
+    this.guessed = new GuessedSchemas(data);
   }
 
   /** An empty script for the same data. */
@@ -129,6 +133,10 @@ final class PigScriptBuilder implements ScriptAnnotations {
     return written;
   }
 
+  GuessedSchemas guessed() {
+    return guessed;
+  }
+
   Assumptions assumptions() {
     return assumptions;
   }
@@ -151,6 +159,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
     UserComments comments = new UserComments(query);
     dialect = query.dialect();
     letters.addQuery(query.text());
+    guessed.beginSection(query);
     guards = sectionGuards;
     userComments = comments;
     assigned.clear();
@@ -177,7 +186,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
       return earlier;
     }
     String alias = aliases.alias(NameSuggester.free(preferredName, subject, aliases::isFree));
-    add(assignment(alias, operator));
+    add(recordAssignment(alias, operator));
     assigned.put(operator, alias);
     return alias;
   }
@@ -215,7 +224,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
       addComment(comment);
       notes.addAll(loadComments.getOrDefault(table, List.of()));
       loads.put(load, aliases.alias(preferredName));
-      add(assignment(requireNonNull(loads.get(load)), load));
+      add(recordAssignment(requireNonNull(loads.get(load)), load));
     }
     String alias = requireNonNull(loads.get(load));
     shared.add(alias);
@@ -293,7 +302,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
         new Paragraph(
             last.heading(),
             last.comments(),
-            assignment(name, (Operator) assign.value()),
+            recordAssignment(name, (Operator) assign.value()),
             last.sql()));
     return name;
   }
@@ -305,8 +314,12 @@ final class PigScriptBuilder implements ScriptAnnotations {
     if (last.comments().isEmpty()
         && last.heading().isEmpty()
         && last.statement() instanceof Statement.Assign assign
-        && assign.value() instanceof Operator.Foreach) {
-      last.comments().add("Keep only the columns that SELECT asks for.");
+        && assign.value() instanceof Operator.Foreach foreach) {
+      last.comments()
+          .add(
+              Util.last(foreach.items()).value() instanceof Expression.Range
+                  ? "Drop the row's number, and keep every field after it."
+                  : "Keep only the columns that SELECT asks for.");
     }
     String name = rename(alias, preferredName);
     shared.add(name);
@@ -400,6 +413,13 @@ final class PigScriptBuilder implements ScriptAnnotations {
     return name;
   }
 
+  private Statement recordAssignment(String alias, Operator operator) {
+    if (style == Style.TEXTBOOK) {
+      guessed.add(alias, operator);
+    }
+    return assignment(alias, operator);
+  }
+
   private static Statement assignment(String alias, Operator operator) {
     return new Statement.Assign(Span.NOWHERE, Name.of(alias), operator);
   }
@@ -491,7 +511,12 @@ final class PigScriptBuilder implements ScriptAnnotations {
       text.append(comments && !paragraph.heading().isEmpty() ? "\n" : "");
       paragraph.comments().forEach(comment);
       int start = text.length();
-      text.append(StatementPrinter.print(paragraph.statement()));
+      text.append(
+          StatementPrinter.print(
+              style == Style.TEXTBOOK
+                  ? GuessedSchemas.withoutPlaceholder(
+                      paragraph.statement(), Lists.transform(body, Paragraph::statement))
+                  : paragraph.statement()));
       parts.add(new PigScript.Part(start, text.length(), List.copyOf(paragraph.sql())));
       text.append('\n');
     }

@@ -42,9 +42,10 @@ record PlainFile(@Nullable HeaderCell header) {
           Expression.literal(counts ? (Object) 0 : text));
     }
 
-    String explanation() {
-      return "PigStorage reads the header as a row, so drop it."
-          + (counts ? " It alone has no number here." : "");
+    String explanation(String field) {
+      return counts
+          ? "PigStorage reads the header as a row. Drop it: it has no number in " + field + "."
+          : "PigStorage reads the header as a row, so drop it.";
     }
 
     private boolean isRow(List<String> line) {

@@ -51,6 +51,7 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
   private SchemaFile schema;
   private long changes;
 
+  private final Set<String> guessed = new HashSet<>();
   private final boolean headers;
 
   /** Creates an overlay whose virtual files have a header if {@code headers} is set. */
@@ -184,6 +185,15 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
   @Override
   public boolean isAssumed(String path) {
     return isMissing(path) && !expected.contains(path);
+  }
+
+  void markGuessed(String path) {
+    guessed.add(path);
+  }
+
+  @Override
+  public boolean isGuessed(String path) {
+    return guessed.contains(path) && isMissing(path);
   }
 
   @Override

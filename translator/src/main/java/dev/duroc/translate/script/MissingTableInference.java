@@ -18,6 +18,7 @@ import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.statement.DryRunDirectory;
 import dev.duroc.translate.infer.SchemaInference;
+import dev.duroc.translate.pig.GivenData;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -161,22 +162,24 @@ final class MissingTableInference {
       return;
     }
     String body =
-        columns.entrySet().stream()
-            .map(column -> Quoting.identifier(column.getKey()) + " " + column.getValue())
-            .collect(joining(", ", " (", ")"));
-    overlay
-        .declare(
-            name, Span.of("CREATE TABLE " + Quoting.identifier(name) + body, Dialect.POSTGRESQL))
-        .ifPresent(
-            path ->
-                tables.assume(
-                    name,
-                    "Assumed, since there is no table "
-                        + name
-                        + " to look at: "
-                        + path
-                        + " has a header, and just the columns that the SQL uses,"
-                        + " in this order. Their types are guesses. Change the LOAD to fit your file."));
+        (columns.isEmpty() ? Map.of(GivenData.PLACEHOLDER_COLUMN, "VARCHAR") : columns)
+            .entrySet().stream()
+                .map(column -> Quoting.identifier(column.getKey()) + " " + column.getValue())
+                .collect(joining(", ", " (", ")"));
+    Optional<String> file =
+        overlay.declare(
+            name, Span.of("CREATE TABLE " + Quoting.identifier(name) + body, Dialect.POSTGRESQL));
+    file.ifPresent(overlay::markGuessed);
+    file.ifPresent(
+        path ->
+            tables.assume(
+                name,
+                "Assumed, since there is no table "
+                    + name
+                    + " to look at: "
+                    + path
+                    + " has a header, and just the columns that the SQL uses,"
+                    + " in this order. Their types are guesses. Change the LOAD to fit your file."));
     guessed.add(name);
     tables.guessed(name);
     Optional<String> similar = SpellingSuggester.closest(name, existing);
@@ -187,9 +190,7 @@ final class MissingTableInference {
                   "there is no table `"
                       + name
                       + "`, so "
-                      + (starred
-                          ? "`*` stands for only the columns that the SQL names"
-                          : "its columns are guessed"))
+                      + (starred ? "the columns of `*` are not known" : "its columns are guessed"))
               .fix(
                   similar
                       .map(it -> "did you mean `" + it + "`?")

@@ -11,6 +11,7 @@ import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
@@ -146,7 +147,7 @@ final class CastTranslator {
                   ? value.compare(Expression.Op.NOT_EQUAL, PigExpression.literal(0))
                   : value;
       case DATE ->
-          source == TypeFamily.DATE
+          source == TypeFamily.DATE || isDatePlusDays(cast.getOperands().get(0), value)
               ? value
               : DateFunctionTranslator.startOfDay(toDatetime(value, source, expressions));
       case TIMESTAMP ->
@@ -287,5 +288,16 @@ final class CastTranslator {
 
   private static PigExpression unsupported(RexCall cast) {
     throw RexTranslator.unsupported("a cast to " + cast.getType()).toException();
+  }
+
+  /** Whether a timestamp is a date moved by whole days or months, and so has no time of day. */
+  private static boolean isDatePlusDays(RexNode timestamp, PigExpression translated) {
+    return timestamp instanceof RexCall sum
+        && sum.getOperator().getName().matches("[-+]")
+        && TypeFamily.of(RexUtil.removeCast(sum.getOperands().get(0)).getType()) == TypeFamily.DATE
+        && translated.expression() instanceof Expression.Call call
+        && call.function().text().endsWith("Duration")
+        && call.arguments().get(1) instanceof Expression.Literal duration
+        && String.valueOf(duration.value()).matches("P[^T]+");
   }
 }
