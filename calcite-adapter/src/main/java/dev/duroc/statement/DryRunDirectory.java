@@ -78,7 +78,8 @@ public final class DryRunDirectory implements DataDirectory {
     }
   }
 
-  private static DefinitionEditor alter(DefinitionEditor editor, Alteration action) {
+  /** Adds, drops, renames or retypes a column. Any other action changes nothing. */
+  public static DefinitionEditor alter(DefinitionEditor editor, Alteration action) {
     TableDefinition table = editor.table();
     Optional<DefinitionEditor> changed = Optional.empty();
     if (action instanceof Alteration.Add add

@@ -107,7 +107,7 @@ ddl
     | createHeader 'VIEW' createdName viewHeader (pigScript | 'AS' query readOnly?)      # createView
     | alterTable                                                                         # alter
     | 'ALTER' 'VIEW' ifExists? qualifiedName ('RENAME' 'TO' label | 'OWNER' 'TO' elementToken) # alterView
-    | 'RENAME' 'TABLE' qualifiedName 'TO' qualifiedName                                  # renameTable
+    | 'RENAME' 'TABLE'? qualifiedName 'TO' qualifiedName                                 # renameTable
     | 'DROP' temporary='TEMPORARY'? kind=('TABLE' | 'VIEW') ifExists? qualifiedNames cascade? 'CONSTRAINTS'? 'PURGE'? # drop
     | uniqueIndex                                                                        # createIndex
     | 'DROP' 'INDEX' 'CONCURRENTLY'? ifExists? qualifiedNames ('ON' qualifiedName)? cascade? # dropIndex

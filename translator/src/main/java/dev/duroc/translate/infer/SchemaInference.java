@@ -86,7 +86,9 @@ public final class SchemaInference {
             new QueryAnalyzer(
                     step.text(), name -> tables.computeIfAbsent(name, this::describe), guessing)
                 .query(step.query(), script);
-        result.inferredTables().forEach(table -> starred.add(table.name()));
+        if (step.text().span().text().contains("*")) {
+          result.inferredTables().forEach(table -> starred.add(table.name()));
+        }
         if (step.name() != null) {
           InferredColumns named = new InferredColumns(step.name(), false);
           step.columns()

@@ -15,6 +15,7 @@ import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.SqlParser;
+import dev.duroc.sqlparser.tree.Alteration;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
@@ -188,8 +190,77 @@ final class ChangePlanner {
     return result(keepsRows ? LogicalUnion.create(List.of(current, added), true) : added);
   }
 
-  /** The table's rows with the columns that ALTER TABLE adds. */
-  PlannedQuery addColumns(TableDefinition additions) {
+  /** The table's rows after an action that changes its columns. */
+  PlannedQuery alter(Alteration action) {
+    if (action instanceof Alteration.Add add) {
+      return addColumns(TableDefinition.of(table, add.additions()));
+    }
+    RelNode current = current();
+    List<RexNode> columns = new ArrayList<>(RelNodes.fields(current));
+    List<String> names = new ArrayList<>(current.getRowType().getFieldNames());
+    int position = positions(List.of(columnOf(action).orElseThrow()), current.getRowType()).get(0);
+    if (action instanceof Alteration.RenameColumn rename) {
+      names.set(position, rename.name().unquoted());
+    } else if (action instanceof Alteration.SetType change) {
+      columns.set(position, assigned(columns.get(position), rowOf(change), 0));
+    } else if (columns.size() > 1) {
+      columns.remove(position);
+      names.remove(position);
+    } else {
+      throw RexTranslator.unsupported("dropping the last column").toException();
+    }
+    requireDistinct(names);
+    return result(LogicalProject.create(current, List.of(), columns, names, Set.of()));
+  }
+
+  /** Whether an action changes the columns, or their values, as Pig sees them. */
+  boolean changesColumns(Alteration action) {
+    RelDataType row = current().getRowType();
+    Predicate<String> exists = name -> row.getField(name, false, false) != null;
+    if (action instanceof Alteration.Add add) {
+      return !add.isRedundant(exists)
+          && add.additions().elements().stream().anyMatch(TableSyntax.Column.class::isInstance);
+    } else if (action instanceof Alteration.DropColumn drop) {
+      return !drop.ifExists() || exists.test(drop.column().unquoted());
+    } else if (action instanceof Alteration.SetType change) {
+      RelDataType from =
+          row.getFieldList().get(positions(List.of(change.column()), row).get(0)).getType();
+      RelDataType to = rowOf(change).getFieldList().get(0).getType();
+      return !SqlTypeUtil.equalSansNullability(from, to)
+          && !(SqlTypeUtil.isCharacter(from) && SqlTypeUtil.isCharacter(to));
+    }
+    return action instanceof Alteration.RenameColumn;
+  }
+
+  /** The column that an action drops, renames or retypes. */
+  static Optional<SqlToken> columnOf(Alteration action) {
+    return Optional.ofNullable(
+        action instanceof Alteration.RenameColumn rename
+            ? rename.column()
+            : action instanceof Alteration.SetType change
+                ? change.column()
+                : action instanceof Alteration.DropColumn drop ? drop.column() : null);
+  }
+
+  /** A row of one column that has the new type. */
+  private RelDataType rowOf(Alteration.SetType change) {
+    Span type = change.type().span();
+    TableDefinition one =
+        TableDefinition.of(
+            table, SqlParser.table(Span.of("(c " + type.text() + ")", type.dialect())));
+    RelDataTypeFactory types = rex.getTypeFactory();
+    return types.builder().add("c", one.columns().get(0).type().toType(types)).build();
+  }
+
+  private void requireDistinct(List<String> names) {
+    if (!SqlValidatorUtil.uniquify(names, false).equals(names)) {
+      throw Diagnostic.error(
+              ErrorCode.DUPLICATE_NAME, "`" + table.unquoted() + "` already has that column")
+          .toException();
+    }
+  }
+
+  private PlannedQuery addColumns(TableDefinition additions) {
     RelNode current = current();
     RelDataTypeFactory.Builder wider =
         rex.getTypeFactory().builder().addAll(current.getRowType().getFieldList());
@@ -197,11 +268,7 @@ final class ChangePlanner {
         .columns()
         .forEach(column -> wider.add(column.name(), column.type().toType(rex.getTypeFactory())));
     RelDataType row = wider.build();
-    if (!SqlValidatorUtil.uniquify(row.getFieldNames(), false).equals(row.getFieldNames())) {
-      throw Diagnostic.error(
-              ErrorCode.DUPLICATE_NAME, "`" + table.unquoted() + "` already has that column")
-          .toException();
-    }
+    requireDistinct(row.getFieldNames());
     ChangePlanner defaults = new ChangePlanner(sql, statement, table, additions);
     List<RexNode> columns = new ArrayList<>(RelNodes.fields(current));
     additions

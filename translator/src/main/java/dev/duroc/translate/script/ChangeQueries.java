@@ -1,14 +1,18 @@
 package dev.duroc.translate.script;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.Alteration;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.ValuesItem;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -89,6 +93,31 @@ record ChangeQueries(ParsedStatement statement) {
                 .toList(),
         insert.table().last(),
         insert.table().last(),
+        () -> null);
+  }
+
+  /** Each row, the column that an action of ALTER TABLE reads, and those that it makes. */
+  ParsedSql altered(SqlToken table, Alteration action) {
+    return select(
+        () -> {
+          List<SqlNode> items = new ArrayList<>(List.of(star()));
+          if (action instanceof Alteration.RenameColumn rename) {
+            items.add(
+                SqlStdOperatorTable.AS.createCall(
+                    NOWHERE, name(rename.column()), name(rename.name())));
+          } else if (action instanceof Alteration.Add add) {
+            for (TableSyntax.Column column :
+                Iterables.filter(add.additions().elements(), TableSyntax.Column.class)) {
+              items.add(
+                  SqlStdOperatorTable.AS.createCall(
+                      NOWHERE, SqlLiteral.createNull(NOWHERE), name(column.name())));
+            }
+          }
+          ChangePlanner.columnOf(action).ifPresent(column -> items.add(name(column)));
+          return items;
+        },
+        table,
+        table,
         () -> null);
   }
 

@@ -2,20 +2,22 @@ package dev.duroc.translate.script;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.Alteration;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
-import dev.duroc.sqlparser.tree.TableSyntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.util.Util;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChangeTranslator {
   private static final int MAX_QUOTED_LINES = 12;
+  private static final String KEY_SETTING = "(PRAGMA|SET)\\s+foreign_key(s|_checks)\\s*=\\s*";
 
   private final List<CommentedStatement> statements;
   private final PartPlanner parts;
@@ -63,9 +66,9 @@ final class ChangeTranslator {
     } else if (statement instanceof SqlStatement.InsertQuery insert) {
       insertQuery(commented, insert);
     } else if (statement instanceof SqlStatement.Update update) {
-      change(alone, update.table().last(), "updated", planner -> planner.update(update));
+      update(commented, update);
     } else if (statement instanceof SqlStatement.Delete delete) {
-      change(alone, delete.table().last(), "remaining", planner -> planner.delete(delete));
+      delete(commented, delete);
     } else if (statement instanceof SqlStatement.Truncate truncate) {
       truncate
           .tables()
@@ -166,42 +169,98 @@ final class ChangeTranslator {
   }
 
   private void alterTable(CommentedStatement statement, SqlStatement.AlterTable alter) {
-    String name = alter.table().unquoted();
-    List<TableSyntax> additions = new ArrayList<>();
-    for (Alteration action : alter.actions()) {
-      if (action instanceof Alteration.Add add) {
-        additions.add(add.additions());
-      } else if (!(action instanceof Alteration.DropConstraint
-          || action instanceof Alteration.SwitchForeignKeys)) {
-        throw cannotChange().toException();
+    boolean quoted = false;
+    if (tables.exists(alter.table().unquoted())) {
+      for (Alteration action : alter.actions()) {
+        quoted |= alter(statement, alter.table().last(), action);
       }
     }
-    boolean declared = tables.isDeclaredHere(name);
-    boolean changed = false;
-    for (TableSyntax added : additions) {
-      Span ddl =
-          Span.of(
-              "ALTER TABLE " + alter.table().last().text() + " " + added.span().text(),
-              added.span().dialect());
-      if (added.elements().stream().anyMatch(TableSyntax.Column.class::isInstance)
-          && !(declared && tables.isOpen(name) && tables.isEmpty(name))
-          && tables.exists(name)) {
-        TableDefinition columns = TableDefinition.of(alter.table().last(), added);
-        change(
-            List.of(statement),
-            alter.table().last(),
-            "altered",
-            planner -> planner.addColumns(columns));
-        tables.alterDerived(name, ddl);
-        changed = true;
-      } else if (declared && tables.isOpen(name)) {
-        tables.alter(name, ddl);
-      }
+    tables.mirror(statement, /* required= */ false);
+    translation.addComments(quoted ? List.of() : statement.comments());
+  }
+
+  /** Carries out one action, and returns whether that took a part of the script. */
+  private boolean alter(CommentedStatement statement, SqlToken table, Alteration action) {
+    String name = table.unquoted();
+    List<String> columns = parts.changes(statement, table).all().columnNames();
+    if (action instanceof Alteration.RenameTo rename) {
+      rename(statement, table, rename.name().unquoted());
+      tables.alter(name, columns, action);
+      tables.drop(name);
+      return true;
     }
-    if (!changed) {
-      tables.mirror(statement, /* required= */ false);
-      translation.addComments(statement.comments());
+    boolean isOpen = tables.isDeclaredHere(name) && tables.isOpen(name);
+    boolean isNew = isOpen && tables.isEmpty(name);
+    boolean derives = !isNew && parts.changes(statement, table).changesColumns(action);
+    if (derives) {
+      change(List.of(statement), table, "altered", planner -> planner.alter(action));
+    } else if (isOpen) {
+      tables.alterFile(name, action);
     }
+    tables.alter(name, columns, action);
+    if (action instanceof Alteration.Restart) {
+      serials.forget(name);
+    } else if (isNew) {
+      tables.declaration(name).ifPresent(serials::start);
+    }
+    return derives;
+  }
+
+  private void rename(CommentedStatement statement, SqlToken table, String renamed) {
+    String name = table.unquoted();
+    parts.read(name, statement);
+    tables.close(name);
+    PlannedQuery rows = parts.changes(statement, table).all();
+    tables.forgetChanges(renamed);
+    parts.addTable(
+        renamed,
+        rows.columnNames(),
+        new ScriptPart.Heading("RENAME " + name + " TO " + renamed, statement.comments()),
+        rows,
+        List.of(name),
+        renamed,
+        ScriptPart.Output.NONE);
+    tables.written(renamed);
+  }
+
+  private void update(CommentedStatement statement, SqlStatement.Update update) {
+    List<TableDefinition> children =
+        references(statement, update.table().unquoted())
+            .map(keys -> keys.changedBy(update))
+            .orElse(List.of());
+    if (!children.isEmpty()) {
+      children.forEach(child -> tables.lose(child.name(), statement.text()));
+      throw cannotChange()
+          .because("a foreign key passes it on to `" + children.get(0).name() + "`")
+          .toException();
+    }
+    change(List.of(statement), update.table().last(), "updated", planner -> planner.update(update));
+  }
+
+  private void delete(CommentedStatement statement, SqlStatement.Delete delete) {
+    Optional<Cascades> keys = references(statement, delete.table().unquoted());
+    if (keys.filter(each -> each.reachedByDelete().contains(each.parent())).isPresent()) {
+      throw cannotChange()
+          .because("its foreign keys may pass it on any number of times")
+          .toException();
+    }
+    change(
+        List.of(statement), delete.table().last(), "remaining", planner -> planner.delete(delete));
+    keys.stream()
+        .flatMap(each -> each.afterDelete(statement.text().dialect()).stream())
+        .forEach(action -> translate(action.at(statement.position())));
+  }
+
+  /** The foreign keys to a table, if they are in force. SQLite's are only on request. */
+  private Optional<Cascades> references(CommentedStatement change, String table) {
+    boolean enforced =
+        Streams.findLast(
+                statements.stream()
+                    .limit(change.position())
+                    .filter(each -> each.startsWith(KEY_SETTING)))
+            .map(setting -> !setting.startsWith(KEY_SETTING + "(0|OFF|FALSE|NO)"))
+            .orElse(change.text().dialect() != Dialect.SQLITE);
+    return tables.referencesTo(table).filter(unused -> enforced);
   }
 
   /** Whether a statement has none of the clauses that only running it supports. */
@@ -212,6 +271,11 @@ final class ChangeTranslator {
       return insert.onConflict() == null && insert.clauses().isPlain();
     } else if (statement instanceof SqlStatement.Update update) {
       return update.from() == null && update.clauses().isPlain();
+    } else if (statement instanceof SqlStatement.AlterTable alter) {
+      return !alter.view()
+          && alter.actions().stream()
+              .noneMatch(
+                  action -> action instanceof Alteration.SetType change && change.using() != null);
     } else if (statement instanceof SqlStatement.Delete delete) {
       return delete.using() == null && delete.clauses().isPlain();
     }
@@ -237,7 +301,9 @@ final class ChangeTranslator {
     tables.close(name);
     ChangePlanner planner = parts.changes(first, table);
     PlannedQuery plan = rows.apply(planner);
-    run.forEach(statement -> tables.mirror(statement, /* required= */ false));
+    if (first.parsed().statement() instanceof SqlStatement.Dml) {
+      run.forEach(statement -> tables.mirror(statement, /* required= */ false));
+    }
     List<String> comments = new ArrayList<>();
     List<String> notes = new ArrayList<>();
     for (CommentedStatement statement : run) {

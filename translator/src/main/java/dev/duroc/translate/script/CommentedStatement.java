@@ -143,4 +143,9 @@ record CommentedStatement(
     }
     return tokens;
   }
+
+  /** This statement as if it stood at a position of the file. */
+  CommentedStatement at(int place) {
+    return new CommentedStatement(place, kind, text, extent, parser);
+  }
 }

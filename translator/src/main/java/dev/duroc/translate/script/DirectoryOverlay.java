@@ -10,6 +10,7 @@ import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.catalog.DataDirectory;
+import dev.duroc.catalog.DefinitionEditor;
 import dev.duroc.catalog.DirectorySchema;
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.Table;
@@ -17,6 +18,7 @@ import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.Quoting;
+import dev.duroc.sqlparser.tree.Alteration;
 import dev.duroc.translate.pig.GivenData;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -111,13 +113,12 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
     return Maps.toMap(filled, path -> new String(files.get(path), UTF_8));
   }
 
-  /** Changes a table's declaration, but not its file. */
-  void alterDeclaration(Span statement) {
-    schema = schema.withStatement(statement);
+  void alter(String name, Alteration action) {
+    change(name, DeclarationEdits.apply(DefinitionEditor.of(schema, name), action).file());
   }
 
-  void alter(String name, Span statement) {
-    change(name, schema.withStatement(statement));
+  SchemaFile declarations() {
+    return schema;
   }
 
   Optional<TableDefinition> declaration(String name) {
@@ -137,6 +138,7 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
     } else if (!moved && (table.location() != null || table.delimiter() != null)) {
       locations.add(path);
     } else {
+      files.keySet().removeIf(path::equalsIgnoreCase);
       files.put(path, header(table).getBytes(UTF_8));
       filled.remove(path);
       expected.remove(path);

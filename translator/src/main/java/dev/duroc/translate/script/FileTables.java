@@ -1,6 +1,7 @@
 package dev.duroc.translate.script;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -8,15 +9,20 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.algebra.PlanWalker;
+import dev.duroc.catalog.DefinitionEditor;
+import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.Alteration;
 import dev.duroc.translate.pig.Style;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,7 +48,8 @@ final class FileTables implements Namespace.Aliases {
   private record View(CommentedStatement statement, Map<String, Integer> inputs) {}
 
   /** What a ROLLBACK restores. */
-  record Savepoint(Map<String, ScriptPart> derived, Map<String, Span> lost) {}
+  record Savepoint(
+      Map<String, ScriptPart> derived, Map<String, Span> lost, SchemaFile definitions) {}
 
   private final DirectoryOverlay overlay;
   private final @Nullable ScratchDatabase scratch;
@@ -66,11 +73,16 @@ final class FileTables implements Namespace.Aliases {
   private final Set<String> filled = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<String> loaded = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
+  private final Set<String> dropped = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
   /** The tables whose rows nothing is known of. */
   private final Set<String> assumed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   /** The tables that the file declares and has put no rows in, and that have no file. */
   private final Set<String> empty = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** The declarations as ALTER TABLE has left them. The overlay has those that describe files. */
+  private SchemaFile definitions;
 
   /** {@code tableNames} lists the tables that have a file or a declaration. */
   FileTables(
@@ -83,6 +95,7 @@ final class FileTables implements Namespace.Aliases {
     this.tableNames = tableNames;
     this.style = style;
     this.overlay = overlay;
+    this.definitions = overlay.declarations();
     this.scratch = scratch;
   }
 
@@ -108,6 +121,8 @@ final class FileTables implements Namespace.Aliases {
             ? overlay.declareInNewFile(name, statement)
             : overlay.declare(name, statement);
     drop(name);
+    definitions = definitions.withDefinition(name, statement);
+    dropped.remove(name);
     filled.remove(name);
     open.add(name);
     declared.put(name, table);
@@ -140,20 +155,41 @@ final class FileTables implements Namespace.Aliases {
     changed(name);
   }
 
-  void alter(String name, Span statement) {
-    overlay.alter(name, statement);
+  /** Alters the declaration of a file that is still open. */
+  void alterFile(String name, Alteration action) {
+    overlay.alter(name, action);
     changed(name);
   }
 
-  /** Alters the declaration of a derived table, for the defaults of its new columns. */
-  void alterDerived(String name, Span statement) {
-    if (declared.containsKey(name)) {
-      overlay.alterDeclaration(statement);
+  /** Alters a table's defaults and keys. One with no declaration has the given columns. */
+  void alter(String name, List<String> columns, Alteration action) {
+    if (declaration(name).isEmpty()) {
+      String body =
+          columns.stream()
+              .map(column -> Quoting.identifier(column) + " TEXT")
+              .collect(joining(", ", " (", ")"));
+      definitions =
+          definitions.withDefinition(
+              name, Span.of("CREATE TABLE " + Quoting.identifier(name) + body, Dialect.POSTGRESQL));
+    }
+    if (!(action instanceof Alteration.SetType)) {
+      definitions = DeclarationEdits.apply(DefinitionEditor.of(definitions, name), action).file();
     }
   }
 
   Optional<TableDefinition> declaration(String name) {
-    return overlay.declaration(name);
+    return definitions.table(name);
+  }
+
+  Optional<Cascades> referencesTo(String name) {
+    return declaration(name)
+        .map(
+            parent ->
+                new Cascades(
+                    parent,
+                    definitions.tables().stream()
+                        .filter(table -> !isEmpty(table.name()) && !dropped.contains(table.name()))
+                        .toList()));
   }
 
   SqlToken spelling(String name) {
@@ -262,6 +298,7 @@ final class FileTables implements Namespace.Aliases {
 
   /** Makes a part's rows those of a table. An alias hides a table only if it has its spelling. */
   void define(String name, ScriptPart part) {
+    dropped.remove(name);
     derived.remove(name);
     derived.put(
         tableNames.get().stream().filter(name::equalsIgnoreCase).findFirst().orElse(name), part);
@@ -295,6 +332,7 @@ final class FileTables implements Namespace.Aliases {
     if (loaded.contains(name)) {
       close(name);
     }
+    dropped.add(name);
     declared.remove(name);
     derived.remove(name);
     views.remove(name);
@@ -308,6 +346,7 @@ final class FileTables implements Namespace.Aliases {
   void forgetChanges(String name) {
     lost.remove(name);
     views.remove(name);
+    definitions = definitions.without(name);
   }
 
   /** Records that a statement that was left out has changed a table. */
@@ -341,7 +380,7 @@ final class FileTables implements Namespace.Aliases {
   }
 
   Savepoint savepoint() {
-    return new Savepoint(Map.copyOf(derived), Map.copyOf(lost));
+    return new Savepoint(Map.copyOf(derived), Map.copyOf(lost), definitions);
   }
 
   void rollBack(Savepoint savepoint) {
@@ -354,6 +393,7 @@ final class FileTables implements Namespace.Aliases {
     derived.putAll(savepoint.derived());
     lost.clear();
     lost.putAll(savepoint.lost());
+    definitions = savepoint.definitions();
   }
 
   /** What a query reads, given the names of its tables. */

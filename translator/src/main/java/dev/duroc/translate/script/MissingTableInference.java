@@ -15,6 +15,7 @@ import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.SqlParser;
+import dev.duroc.sqlparser.tree.Alteration;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.statement.DryRunDirectory;
 import dev.duroc.translate.infer.SchemaInference;
@@ -108,8 +109,16 @@ final class MissingTableInference {
       DryRunDirectory declared,
       SqlPlanner known) {
     SqlStatement statement = parsed.parsed().statement();
-    if (statement instanceof SqlStatement.CreateTable
-        || statement instanceof SqlStatement.AlterTable) {
+    if (statement instanceof SqlStatement.AlterTable alter) {
+      for (Alteration action : alter.actions()) {
+        inference.add(
+            new ChangeQueries(parsed.parsed()).altered(alter.table().last(), action),
+            action instanceof Alteration.RenameTo rename
+                ? rename.name().unquoted()
+                : alter.table().unquoted(),
+            List.of());
+      }
+    } else if (statement instanceof SqlStatement.CreateTable) {
       declared.apply(statement, known);
     } else if (statement instanceof SqlStatement.CreateTableAs create) {
       inference.add(

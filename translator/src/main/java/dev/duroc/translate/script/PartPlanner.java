@@ -9,6 +9,8 @@ import dev.duroc.sql.Namespace;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.SqlParser;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.ViewDefinition;
 import dev.duroc.translate.pig.PigTranslator;
@@ -48,7 +50,11 @@ final class PartPlanner {
 
   /** Plans a query of a statement over the tables as they now are. */
   PlannedQuery plan(CommentedStatement statement, Span query) {
-    statement.tablesIn(query).forEach(name -> read(name, statement));
+    return plan(statement, SqlParser.query(query));
+  }
+
+  PlannedQuery plan(CommentedStatement statement, ParsedSql query) {
+    statement.tablesIn(query.span()).forEach(name -> read(name, statement));
     PlannedQuery planned = sql.prepare(query);
     DialectHints.warning(planned).ifPresent(warnings);
     return planned;

@@ -297,6 +297,12 @@ public final class SqlScriptTranslator {
         tables.fill(table);
       } else if (!statement.startsWith("CREATE") || !inference.isGuessed(table)) {
         tables.lose(table, statement.text());
+        if (statement.code().stream().anyMatch(token -> token.is("DELETE", "TRUNCATE"))
+            && !statement.startsWith("ALTER|CREATE")) {
+          tables.referencesTo(table).stream()
+              .flatMap(keys -> keys.reachedByDelete().stream())
+              .forEach(child -> tables.lose(child.name(), statement.text()));
+        }
       }
     }
   }

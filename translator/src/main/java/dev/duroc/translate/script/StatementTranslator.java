@@ -143,7 +143,7 @@ final class StatementTranslator {
   private void createTableAs(CommentedStatement statement, SqlStatement.CreateTableAs create) {
     SqlToken name = create.header().name();
     Span query = create.query().span();
-    PlannedQuery plan = parts.plan(statement, query);
+    PlannedQuery plan = parts.plan(statement, create.query());
     TableDefinition table =
         TableDefinition.of(
             name, SqlParser.table(new Source("", "(c INT)" + create.options()).whole()));
