@@ -52,7 +52,7 @@ final class HiddenChanges {
       SqlToken token = code.get(i);
       boolean isEvent =
           i > 0 && code.get(i - 1).is("ON", "FOR", "BEFORE", "AFTER", "OR", "OF", ",", "KEY");
-      if (token.is("INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "INTO") && !isEvent
+      if ((token.is("INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "INTO") && !isEvent)
           || (i == 0 && token.is("ALTER", "RENAME", "CREATE", "COPY"))) {
         nameAfter(code, i).ifPresent(tables::add);
       } else if (token.isName()) {

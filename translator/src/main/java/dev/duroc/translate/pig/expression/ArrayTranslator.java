@@ -9,7 +9,6 @@ import static dev.duroc.translate.pig.expression.PigCalls.text;
 import static dev.duroc.translate.pig.expression.PigCalls.unlessNull;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import dev.duroc.builtin.type.Field;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
@@ -106,7 +105,7 @@ public final class ArrayTranslator {
     if (!isArray(call) && call.getOperands().stream().noneMatch(ArrayTranslator::isArray)) {
       return Optional.empty();
     }
-    RexNode first = Iterables.getFirst(call.getOperands(), call);
+    RexNode first = call.getOperands().isEmpty() ? call : call.getOperands().get(0);
     String name = call.getOperator().getName();
     PigExpression translated =
         switch (name) {
