@@ -147,7 +147,8 @@ class HdfsTest {
       run(farm, "DELETE FROM kept WHERE id = 1");
       assertThat(run(farm, "SELECT COUNT(*), SUM(id), MAX(label) FROM kept"))
           .containsExactly("9|54|Brook, lower");
-      assertThat(hdfs.names("/farm/kept")).containsExactly("_duroc", "part-000002-000000.csv");
+      assertThat(hdfs.names("/farm/kept"))
+          .containsExactly(".duroc-serials", "_duroc", "part-000001-000000.csv");
       run(farm, "DROP TABLE kept");
     }
     assertThat(hdfs.names("/farm")).doesNotContain("kept");

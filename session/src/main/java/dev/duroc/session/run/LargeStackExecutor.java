@@ -4,14 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.duroc.diagnostic.Exceptions;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs work on a thread whose stack is large enough for the longest chain of operators. Calcite and
- * Duroc both walk plans recursively, and a caller's own stack may hold only a few hundred steps.
+ * Runs one session's work on a thread whose stack is large enough for the longest chain of
+ * operators. Calcite and Duroc both walk plans recursively, and a caller's own stack may hold only
+ * a few hundred steps.
  */
 final class LargeStackExecutor {
   /** The stack size. Only the part that is used takes up memory. */
@@ -23,30 +29,36 @@ final class LargeStackExecutor {
     }
   }
 
-  private LargeStackExecutor() {}
+  /** A thread outlives its work briefly, since starting one costs more than a small INSERT. */
+  private final ExecutorService workers =
+      new ThreadPoolExecutor(
+          0, Integer.MAX_VALUE, 100, TimeUnit.MILLISECONDS, new SynchronousQueue<>(), Worker::new);
 
   /**
    * Runs the work and waits for it to finish. An interrupt is forwarded to the worker, and stays
    * set on the caller.
    */
-  static <T extends @Nullable Object> T run(Supplier<T> work) {
+  <T extends @Nullable Object> T run(Supplier<T> work) {
     if (Thread.currentThread() instanceof Worker) {
       return Exceptions.explaining(work);
     }
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
     FutureTask<T> result = new FutureTask<>(work::get);
-    Thread worker = new Worker(result);
-    worker.start();
+    CompletableFuture<Thread> worker = new CompletableFuture<>();
+    workers.execute(
+        () -> {
+          Thread.currentThread().setContextClassLoader(loader);
+          worker.complete(Thread.currentThread());
+          result.run();
+        });
     try {
-      worker.join();
-    } catch (InterruptedException e) {
-      worker.interrupt();
-      Uninterruptibles.joinUninterruptibly(worker);
-      Thread.currentThread().interrupt();
-    }
-    try {
-      return result.get();
-    } catch (InterruptedException e) {
-      throw new IllegalStateException("a task that is done does not wait", e);
+      try {
+        return result.get();
+      } catch (InterruptedException e) {
+        worker.join().interrupt();
+        Thread.currentThread().interrupt();
+        return Uninterruptibles.getUninterruptibly(result);
+      }
     } catch (ExecutionException e) {
       throw Exceptions.explain(requireNonNull(e.getCause()));
     }

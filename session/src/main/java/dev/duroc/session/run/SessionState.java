@@ -68,6 +68,7 @@ public final class SessionState implements AutoCloseable {
   private final ScriptParameters parameters;
   private final CancellationToken closeToken = new CancellationToken();
   private final ReentrantLock lock = new ReentrantLock();
+  private final LargeStackExecutor executor = new LargeStackExecutor();
   private final long memory;
   private final @Nullable Cluster cluster;
   private @Nullable Engine engine;
@@ -175,7 +176,7 @@ public final class SessionState implements AutoCloseable {
    * parsing, planning and type inference.
    */
   public <T extends @Nullable Object> T withLock(CancellationToken cancellation, Supplier<T> work) {
-    return LargeStackExecutor.run(
+    return executor.run(
         () -> {
           CalciteClassPreloader.load();
           while (!Uninterruptibles.tryLockUninterruptibly(lock, Duration.ofMillis(50))) {
