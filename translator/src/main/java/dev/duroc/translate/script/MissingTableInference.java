@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import dev.duroc.catalog.DirectoryCatalog;
+import dev.duroc.catalog.RelationName;
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -69,7 +70,9 @@ final class MissingTableInference {
                         each ->
                             each.namespace().tableNames().stream().anyMatch(name::equalsIgnoreCase))
                     .findFirst()
-                    .map(each -> each.table(name, Span.NOWHERE).plan().getRowType()));
+                    .map(each -> each.table(name, Span.NOWHERE))
+                    .or(() -> inSubfolder(name, statements).map(sql::table))
+                    .map(table -> table.plan().getRowType()));
     for (CommentedStatement parsed : statements) {
       try {
         if (parsed.ifValid().isPresent()
@@ -205,5 +208,16 @@ final class MissingTableInference {
                       .map(it -> "did you mean `" + it + "`?")
                       .orElse("change the LOAD to fit your file, or give the CREATE TABLE too")));
     }
+  }
+
+  /** The name with which some statement finds a table in another schema. */
+  private Optional<RelationName> inSubfolder(String name, List<CommentedStatement> statements) {
+    return statements.stream()
+        .filter(each -> each.ifValid().isPresent())
+        .flatMap(each -> each.parsed().index().tablesIn(each.text()).stream())
+        .filter(table -> !table.qualifiers().isEmpty() && table.unquoted().equalsIgnoreCase(name))
+        .map(RelationName::of)
+        .filter(table -> sql.namespace().find(table).isPresent())
+        .findFirst();
   }
 }
