@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.duroc.diagnostic.Exceptions;
+import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -29,10 +31,17 @@ final class LargeStackExecutor {
     }
   }
 
+  private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
+
   /** A thread outlives its work briefly, since starting one costs more than a small INSERT. */
-  private final ExecutorService workers =
+  private final ThreadPoolExecutor workers =
       new ThreadPoolExecutor(
-          0, Integer.MAX_VALUE, 100, TimeUnit.MILLISECONDS, new SynchronousQueue<>(), Worker::new);
+          0,
+          Integer.MAX_VALUE,
+          100,
+          TimeUnit.MILLISECONDS,
+          new SynchronousQueue<>(),
+          this::newWorker);
 
   /**
    * Runs the work and waits for it to finish. An interrupt is forwarded to the worker, and stays
@@ -62,5 +71,20 @@ final class LargeStackExecutor {
     } catch (ExecutionException e) {
       throw Exceptions.explain(requireNonNull(e.getCause()));
     }
+  }
+
+  /** Ends the idle threads. Work can still be run, each piece on a thread of its own. */
+  void close() {
+    workers.setKeepAliveTime(0, TimeUnit.MILLISECONDS);
+    threads.stream()
+        .filter(thread -> !thread.equals(Thread.currentThread()))
+        .forEach(thread -> Uninterruptibles.joinUninterruptibly(thread, Duration.ofSeconds(1)));
+  }
+
+  private Thread newWorker(Runnable work) {
+    threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+    Thread worker = new Worker(work);
+    threads.add(worker);
+    return worker;
   }
 }

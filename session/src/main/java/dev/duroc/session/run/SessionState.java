@@ -142,6 +142,7 @@ public final class SessionState implements AutoCloseable {
     closeToken.cancel();
     rollBack();
     release();
+    executor.close();
   }
 
   /** A statement that is running has been cancelled, and must leave the transaction alone first. */
