@@ -80,9 +80,12 @@ final class CallConverter {
         throw Diagnostic.unsupported(call.getOperator().getName()).toException();
       }
       RexNode converted = standard.convertCall(context, call);
-      return converted instanceof RexCall result && result.getClass() == RexCall.class
-          ? builder.makeCall(position, result.getType(), result.getOperator(), result.getOperands())
-          : converted;
+      if (!(converted instanceof RexCall result) || result.getClass() != RexCall.class) {
+        return converted;
+      }
+      RelDataType type =
+          call instanceof SqlCase choice ? caseType(context, choice, result) : result.getType();
+      return builder.makeCall(position, type, result.getOperator(), result.getOperands());
     } catch (DurocException e) {
       throw e.orAt(span);
     }
@@ -100,6 +103,17 @@ final class CallConverter {
         SqlCasts.explicit(context.getRexBuilder(), at, context.convertExpression(result), type);
       }
     }
+  }
+
+  /**
+   * The type of a CASE, nullable if the validator says so. Calcite sees that {@code WHEN x IS NOT
+   * NULL THEN x} is never null, but only after conversion if one {@code x} is spelt otherwise.
+   */
+  private static RelDataType caseType(SqlRexContext context, SqlCase choice, RexCall converted) {
+    RelDataType validated = context.getValidator().getValidatedNodeTypeIfKnown(choice);
+    return validated != null && validated.isNullable()
+        ? context.getTypeFactory().createTypeWithNullability(converted.getType(), true)
+        : converted.getType();
   }
 
   private static RelDataType castType(SqlRexContext context, SqlCall cast, RexNode operand) {

@@ -31,6 +31,9 @@ final class Intrinsics {
           case "_AS" -> desugarer.apply(SqlStdOperatorTable.CAST.createCall(at, arguments));
           case "_TRY_AS" -> SqlLibraryOperators.TRY_CAST.createCall(at, arguments);
           case "_RESPELL" -> SqlLiteral.createCharString(respell(arguments, dialect), at);
+          case "_WITHOUT" ->
+              SqlLiteral.createCharString(
+                  text(arguments.get(0)).replaceAll("(?s)" + text(arguments.get(1)), ""), at);
           case "_ROUND_TO_SCALE" ->
               new DeferredMacro(name, DeclaredScales::roundAsMySql).createCall(at, arguments);
           case "_CUT_QUOTIENT" ->

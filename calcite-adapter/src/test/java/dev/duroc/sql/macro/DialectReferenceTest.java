@@ -61,6 +61,7 @@ class DialectReferenceTest {
             "_AS",
             "_TRY_AS",
             "_RESPELL",
+            "_WITHOUT",
             "_REFUSE",
             "_ROUND_TO_SCALE",
             "_CUT_QUOTIENT",

@@ -14,6 +14,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Translates CAST. A widening cast is omitted, since the operator that needs the wider type adds
@@ -187,17 +188,14 @@ final class CastTranslator {
       return NumberFormatTranslator.withoutTrailingZeros(value);
     }
     TypeFamily kind = TypeFamily.of(type);
-    boolean fixedScale = kind == TypeFamily.NUMERIC && !DurocTypeSystem.isUnconstrained(type);
-    if (fixedScale && !(NumericCoercion.isInteger(value) && type.getScale() == 0)) {
+    Integer scale = kind == TypeFamily.NUMERIC ? fixedScale(node) : null;
+    if (scale != null && !(NumericCoercion.isInteger(value) && scale == 0)) {
       PigExpression number =
           NumericCoercion.isInteger(value)
               ? NumericCoercion.coerce(PigType.BIGDECIMAL, value)
               : value;
       return PigExpression.call(
-          "SPRINTF",
-          PigType.CHARARRAY,
-          PigExpression.literal("%." + type.getScale() + "f"),
-          number);
+          "SPRINTF", PigType.CHARARRAY, PigExpression.literal("%." + scale + "f"), number);
     }
     return switch (kind) {
       case TEXT, UNTYPED, BOOLEAN, INTEGER, BIGINT, TIME -> value.cast(PigType.CHARARRAY);
@@ -233,6 +231,19 @@ final class CastTranslator {
             .toException();
       }
     };
+  }
+
+  /** The number of places that all values of a decimal have, or null if each has its own. */
+  private static @Nullable Integer fixedScale(RexNode decimal) {
+    if (!DurocTypeSystem.isUnconstrained(decimal.getType())) {
+      return decimal.getType().getScale();
+    }
+    return decimal instanceof RexCall call
+            && call.getOperator().getName().equals("ROUND")
+            && call.operandCount() == 2
+            && ConstantFolder.valueOf(call.getOperands().get(1)) instanceof Number places
+        ? Math.max(0, places.intValue())
+        : null;
   }
 
   private static PigExpression toInteger(

@@ -181,7 +181,26 @@ public record PigExpression(Expression expression, PigType type, List<Expression
   }
 
   public PigExpression compare(Expression.Op op, PigExpression right) {
-    return apply(op, right, PigType.BOOLEAN);
+    return op == Expression.Op.MATCHES && readsNoField() && right.readsNoField()
+        ? matchesAsConstant(right)
+        : apply(op, right, PigType.BOOLEAN);
+  }
+
+  private boolean readsNoField() {
+    return FieldNames.in(expression).isEmpty();
+  }
+
+  /** Pig folds a MATCHES of two constants to NULL, so this sees whether REPLACE finds a match. */
+  private PigExpression matchesAsConstant(PigExpression regex) {
+    if (constant() instanceof String text && regex.constant() instanceof String pattern) {
+      return literal(text.matches(pattern));
+    }
+    PigExpression whole =
+        regex.constant() instanceof String pattern
+            ? literal("^(?=(?:" + pattern + ")\\z)")
+            : call("CONCAT", PigType.CHARARRAY, literal("^(?=(?:"), regex, literal(")\\z)"));
+    return call("REPLACE", PigType.CHARARRAY, this, whole, literal("+"))
+        .compare(Expression.Op.NOT_EQUAL, this);
   }
 
   public PigExpression cast(PigType to) {
