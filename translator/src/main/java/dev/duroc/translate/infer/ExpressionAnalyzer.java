@@ -234,6 +234,11 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
     } else if (name.matches("TO_CHAR|ROUND|TRUNC")
         || (name.equals("FORMAT") && !(operands.get(0) instanceof SqlLiteral))) {
       return formatted(name, operands);
+    } else if (name.matches("PRINTF|FORMAT")
+        && operands.size() == 2
+        && operands.get(0).toString().matches("(?s)[^%]*%[.\\d]*[df].*")) {
+      of(operands.get(1)).add(Evidence.NUMBER);
+      return TypeConstraint.of(Evidence.TEXT);
     } else if (name.matches("IF|IIF|NVL2|DECODE")) {
       return chosen(name, operands);
     } else if (name.matches("(TRY_)?(CAST|CONVERT)") && operands.size() > 1) {
