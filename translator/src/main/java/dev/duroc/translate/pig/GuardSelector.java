@@ -9,6 +9,9 @@ import dev.duroc.algebra.RexTrees;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.SqlLexer;
+import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.expression.Guards;
 import java.util.HashMap;
@@ -205,7 +208,7 @@ final class GuardSelector {
   private Predicate<Guard> untried(Section section, String reason) {
     warnings.accept(
         Diagnostic.warning("the script keeps its guards, since the query could not be tried")
-            .at(section.query().text())
+            .at(withoutComments(section.query().text()))
             .because(reason));
     return GuardSelector::staysUntried;
   }
@@ -217,8 +220,17 @@ final class GuardSelector {
 
   private static Diagnostic differs(Section section) {
     return Diagnostic.warning("on the given data, the script's rows are not the query's")
-        .at(section.query().text())
+        .at(withoutComments(section.query().text()))
         .fix(
             "either the query leaves open which rows it takes, or see Limits in docs/translating.md");
+  }
+
+  /** A query's span starts where the statement before it ends, which is no place for a warning. */
+  private static Span withoutComments(Span query) {
+    return SqlLexer.tokenize(query).stream()
+        .filter(token -> token.type() != SqlToken.Type.COMMENT)
+        .findFirst()
+        .map(first -> query.source().span(first.span().start(), query.end()))
+        .orElse(query);
   }
 }
