@@ -91,6 +91,9 @@ final class SqlFileSplitter {
     int label = LinePatterns.labelLength(line);
     if (!delimiter.equals(";") && line.startsWith(delimiter)) {
       at += delimiter.length();
+    } else if (isAt(StatementScanner.SEND)) {
+      cleaned.append("; ");
+      at += 2;
     } else if (LinePatterns.endsBatch(line)) {
       at += line.length();
     } else if (LinePatterns.isClientCommand(line)

@@ -29,6 +29,9 @@ final class StatementScanner {
           "(?i)DECLARE\\s++(?!@)|(?:IF|WHILE|DO)\\b"
               + "|BEGIN\\b(?!\\s*(?:;|$|TRAN|WORK\\b|DEFERRED|IMMEDIATE|EXCLUSIVE|ISOLATION))");
 
+  /** What MySQL's client takes in place of a semicolon. */
+  static final Pattern SEND = Pattern.compile("(?m)\\\\[Gg](?=[ \\t;]*$)");
+
   private static final Pattern GO = Pattern.compile("(?im)^[ \\t]*GO[ \\t;]*$");
 
   private final Source source;
@@ -74,7 +77,9 @@ final class StatementScanner {
   private int statementEnd() {
     StatementEnd ending = new StatementEnd(source.text(), source.dialect());
     while (advance() && !ending.precedes(lexer.start(), lexer.end())) {
-      if (end > start && startsLine() && startsSomethingElse(lineAt(source, lexer.start()))) {
+      if (end > start
+          && (isAt(SEND, lexer.start())
+              || (startsLine() && startsSomethingElse(lineAt(source, lexer.start()))))) {
         break;
       }
       take();
