@@ -1,7 +1,6 @@
 package dev.duroc.translate.pig;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.duroc.diagnostic.Span;
@@ -119,6 +118,6 @@ final class GuessedSchemas {
 
   static boolean hasOnlyPlaceholder(Collection<FieldDeclaration> fields) {
     return fields.size() == 1
-        && GivenData.PLACEHOLDER_COLUMN.equals(Iterables.getOnlyElement(fields).name());
+        && GivenData.PLACEHOLDER_COLUMN.equals(fields.iterator().next().name());
   }
 }
