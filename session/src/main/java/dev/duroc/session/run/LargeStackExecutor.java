@@ -60,16 +60,22 @@ final class LargeStackExecutor {
           worker.complete(Thread.currentThread());
           result.run();
         });
+    boolean interrupted = false;
     try {
-      try {
-        return result.get();
-      } catch (InterruptedException e) {
-        worker.join().interrupt();
-        Thread.currentThread().interrupt();
-        return Uninterruptibles.getUninterruptibly(result);
+      while (true) {
+        try {
+          return result.get();
+        } catch (InterruptedException e) {
+          interrupted = true;
+          worker.join().interrupt();
+        }
       }
     } catch (ExecutionException e) {
       throw Exceptions.explain(requireNonNull(e.getCause()));
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 
