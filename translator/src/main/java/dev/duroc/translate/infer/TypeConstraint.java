@@ -52,13 +52,14 @@ final class TypeConstraint {
           Evidence.BOOLEAN,
           Pattern.compile("(is|has)_.*"),
           Evidence.TEXT,
-          Pattern.compile(".*(name|title|city|country|email|address|description)"),
+          Pattern.compile(
+              ".*(name|title|city|country|email|address|description|job_id|country_id)"),
           Evidence.INTEGER,
           Pattern.compile(
-              "(.*_)?(id|no|num|age|year|month|count|qty|quantity|stock|credits|rank|votes)|.{1,8}(id|no|key)(?<!paid|void|valid)|num_.*"),
+              "(.*_)?(id|no|num|age|year|month|count|qty|quantity|stock|credits|rank|votes|mgr|season|episode|semester)|.{1,8}(id|no|key)(?<!paid|void|valid)|num_.*"),
           Evidence.FRACTION,
           Pattern.compile(
-              ".*(price|cost|amount|salary|sal|wage|pay|total|rate|rating|score|gpa|balance|budget|revenue|sales|profit|weight|height|discount|tax|bonus|population|area"
+              ".*(price|cost|amount|salary|sal|comm|commission|wage|pay|total|rate|rating|score|gpa|balance|budget|revenue|sales|profit|weight|height|discount|tax|bonus|population|area"
                   + "|elevation|altitude|depth|length|width|size|distance|duration|speed|temperature|capacity|points|marks|hours|minutes|income|fee|percent(age)?|volume)"));
 
   /**

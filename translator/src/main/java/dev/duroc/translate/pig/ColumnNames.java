@@ -3,8 +3,10 @@ package dev.duroc.translate.pig;
 import com.google.common.collect.ImmutableMap;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.sql.function.cast.SqlCasts;
+import dev.duroc.translate.pig.plan.EquiJoinCondition;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
@@ -64,7 +66,7 @@ final class ColumnNames {
         && operator.matches("EXTRACT|DATE_.*")) {
       return first + "_" + Nouns.words(unit);
     } else if (SqlTypeUtil.isBoolean(call.getType())) {
-      return first + "_matches";
+      return isWord(call).orElse(first + "_matches");
     }
     return switch (operator) {
       case "LENGTH" -> first + "_length";
@@ -80,7 +82,10 @@ final class ColumnNames {
     String column = (distinct ? "distinct_" : "") + Nouns.words(argument);
     return switch (function) {
       case "COUNT" -> column.replaceFirst("(?<=..)_id$", "") + "_count";
-      case "SUM" -> column.startsWith("total") ? "sum_" + column : "total_" + column;
+      case "SUM" ->
+          column.startsWith("is_")
+              ? column.substring("is_".length()) + "_count"
+              : column.startsWith("total") ? "sum_" + column : "total_" + column;
       case "ANY_VALUE" -> argument;
       default -> function.toLowerCase(Locale.ROOT) + "_" + column;
     };
@@ -98,10 +103,25 @@ final class ColumnNames {
         return of(call.getOperands().get(i), input);
       }
     }
-    return firstColumn(call, input)
-        + (SqlTypeUtil.isCharacter(call.getType())
-            ? "_category"
-            : call.operandCount() == 3 ? "_flag" : "_score");
+    Optional<String> flag =
+        call.operandCount() == 3 && !SqlTypeUtil.isCharacter(call.getType())
+            ? isWord(call.getOperands().get(0))
+            : Optional.empty();
+    return flag.orElse(
+        firstColumn(call, input)
+            + (SqlTypeUtil.isCharacter(call.getType())
+                ? "_category"
+                : call.operandCount() == 3 ? "_flag" : "_score"));
+  }
+
+  /** A name such as {@code is_click}, for a comparison with a word. */
+  private static Optional<String> isWord(RexNode test) {
+    return EquiJoinCondition.withoutIsTrue(test) instanceof RexCall call
+            && call.isA(SqlKind.EQUALS)
+            && SqlCasts.constant(call.getOperands().get(1)) instanceof String word
+            && word.matches("[A-Za-z][\\w ]{1,15}")
+        ? Optional.of("is_" + Nouns.words(word))
+        : Optional.empty();
   }
 
   private static boolean varies(RexNode expression) {

@@ -46,7 +46,10 @@ final class LoadWriter {
     this.declared = declared;
     this.translator = translator;
     this.script = translator.script();
-    this.plain = plainFile(table, format, declared.values(), script).orElse(null);
+    this.plain =
+        plainFile(table, format, declared.values(), script)
+            .filter(file -> file.header() == null || !translator.needsCsvLoader())
+            .orElse(null);
   }
 
   boolean usesCsvLoader() {
@@ -69,7 +72,7 @@ final class LoadWriter {
     if (script.style() == Style.TEXTBOOK
         && plain != null
         && script.data().isMissing(table.path())) {
-      boolean named = !GuessedSchemas.hasOnlyPlaceholder(declared.values());
+      boolean named = !declared.isEmpty() && !GuessedSchemas.hasOnlyPlaceholder(declared.values());
       script.assumptions().addMissing(table.path(), named);
       if (named
           && script.guessed().selectsAll()

@@ -161,6 +161,9 @@ final class NameSuggester {
     List<String> columns = plurals(rows);
     if (columns.size() == 1 && columns.get(0).endsWith("_rows")) {
       return subject + "_values";
+    } else if (columns.stream().allMatch(column -> column.startsWith("is_"))
+        && !columns.isEmpty()) {
+      return subject + "_flags";
     } else if (columns.size() == 1) {
       boolean alone = !isTable(rows) || columns.get(0).startsWith(subject);
       return shortest(alone ? columns.get(0) : subject + "_" + columns.get(0), columns.get(0));

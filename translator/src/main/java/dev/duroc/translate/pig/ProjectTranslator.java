@@ -56,6 +56,8 @@ final class ProjectTranslator {
     return column.isField()
         || column.expression().isEmptyAsNull()
         || column.expression().expression() instanceof Expression.Projection
+        || (column.expression().expression() instanceof Expression.Cast cast
+            && cast.operand() instanceof Expression.Position)
         || column.expression().constant() != null;
   }
 

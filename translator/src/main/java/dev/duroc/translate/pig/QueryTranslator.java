@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.graph.Traverser;
+import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.PlanWalker;
@@ -50,6 +51,7 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -70,6 +72,7 @@ final class QueryTranslator {
   private final Map<RelNode, PigRelation> translated = new HashMap<>();
 
   private final Map<Section, PigRelation> views;
+  private boolean keepsWholeRows;
 
   /**
    * Creates a translator for a query that reads the results of the sections in {@code views}. If
@@ -98,8 +101,12 @@ final class QueryTranslator {
    */
   PigRelation run(String name, @Nullable List<String> columns) {
     requireSingleDraws();
+    keepsWholeRows =
+        columns == null && !readAgain && script.guessed().selectsAll() && onlyFiltersGuessedTable();
     PigRelation rows = rows(readyPlan.plan());
-    if (columns != null) {
+    if (keepsWholeRows) {
+      return rows.withAlias(script.endSection(rows.alias(), name));
+    } else if (columns != null) {
       SortedMap<Integer, PigRelation.Column> named = new TreeMap<>();
       rows.columns().forEach((i, column) -> named.put(i, column.named(columns.get(i))));
       rows = rows.with(named);
@@ -108,6 +115,26 @@ final class QueryTranslator {
     }
     rows = rows.materialize(script);
     return rows.withAlias(script.endSection(rows.alias(), name));
+  }
+
+  private boolean onlyFiltersGuessedTable() {
+    RelNode node = readyPlan.plan();
+    while (node instanceof Filter
+        || (node instanceof Project project
+            && RexUtil.isIdentity(project.getProjects(), project.getInput().getRowType()))) {
+      node = node.getInput(0);
+    }
+    Table table = node instanceof FileScan scan ? query.tables().get(scan) : null;
+    return script.style() == Style.TEXTBOOK
+        && table != null
+        && script.data().isGuessed(table.path());
+  }
+
+  /**
+   * Whether the query returns all of a file's unknown columns, so that its LOAD needs no schema.
+   */
+  boolean keepsWholeRows() {
+    return keepsWholeRows;
   }
 
   private PigRelation withIntervalsAsText(PigRelation rows) {
@@ -222,6 +249,18 @@ final class QueryTranslator {
             .mapToLong(table -> script.data().sizeOf(table.path()))
             .sum()
         > ONE_REDUCER_BYTES;
+  }
+
+  /**
+   * Whether PigStorage cannot read some file. The CSV loader then skips the others' headers too.
+   */
+  boolean needsCsvLoader() {
+    return query.tables().values().stream()
+        .anyMatch(
+            table ->
+                table.format() instanceof FileFormat.Table format
+                    && format.dialect().quoted()
+                    && script.plainFile(table).isEmpty());
   }
 
   long scansOf(Table table) {

@@ -1,11 +1,11 @@
 package dev.duroc.translate.pig;
 
-
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.catalog.ColumnType;
 import dev.duroc.catalog.Table;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FieldDeclaration;
 import dev.duroc.latin.syntax.PigKeywords;
@@ -43,6 +43,9 @@ final class ScanTranslator {
         translator.scansOf(table) > 1 && !written.equalsIgnoreCase(table.name())
             ? written
             : Nouns.singular(Nouns.words(table.name()));
+    if (translator.keepsWholeRows()) {
+      return withoutSchema(table, format, scan, owner, translator);
+    }
     FileSample sample = FileSample.of(table, format, script.data());
     LoaderCompatibility.requireHeaderOnOneLine(table, sample, scan.location().span());
 
@@ -106,6 +109,43 @@ final class ScanTranslator {
     LoadWriter load = new LoadWriter(table, format, declared, translator);
     PigRelation loaded = load.write(comment, columns, scan.location().span());
     return load.usesCsvLoader() ? withEmptyAsNull(loaded, usage, translator) : loaded;
+  }
+
+  /** Loads whole lines. The columns that the query tests are taken to be the first, by position. */
+  private static PigRelation withoutSchema(
+      Table table,
+      FileFormat.Table format,
+      FileScan scan,
+      String owner,
+      QueryTranslator translator) {
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
+    List<String> tested = new ArrayList<>();
+    for (RelDataTypeField field : scan.getRowType().getFieldList()) {
+      PigExpression value =
+          PigExpression.of(
+              new Expression.Position(Span.NOWHERE, field.getIndex()),
+              PigType.BYTEARRAY,
+              field.getType().isNullable());
+      PigType type = RexTranslator.pigType(field.getType());
+      columns.put(
+          field.getIndex(),
+          new PigRelation.Column(
+              field.getName(),
+              value.cast(type.equals(PigType.BIGDECIMAL) ? PigType.DOUBLE : type),
+              owner));
+      if (translator.usage(scan).inspected().get(field.getIndex())) {
+        tested.add("$" + field.getIndex() + " is " + field.getName());
+      }
+    }
+    PigRelation rows =
+        new LoadWriter(table, format, new TreeMap<>(), translator)
+            .write(translator.comment(scan), columns, scan.location().span());
+    if (!tested.isEmpty()) {
+      translator
+          .script()
+          .explain("With no schema, every column is kept. Here " + String.join(", ", tested) + ".");
+    }
+    return rows;
   }
 
   /** The type that a course would give a DECIMAL. One with no declared scale goes by its values. */
