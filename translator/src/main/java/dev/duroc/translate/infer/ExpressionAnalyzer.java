@@ -262,7 +262,11 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
 
   private TypeConstraint plainFunction(String name, List<SqlNode> operands) {
     if (name.matches(SAME_TYPE_FUNCTIONS)) {
-      return unify(operands);
+      TypeConstraint value = unify(operands);
+      if (name.matches("MIN|MAX")) {
+        value.markExtreme();
+      }
+      return value;
     } else if (name.matches("(NOT )?([IR]?LIKE|SIMILAR TO)|!?~~?\\*?")) {
       return constrainAll(operands, Evidence.TEXT, Evidence.BOOLEAN);
     } else if (name.matches("[-+]")) {

@@ -60,7 +60,7 @@ final class TypeConstraint {
           Evidence.FRACTION,
           Pattern.compile(
               ".*(price|cost|amount|salary|sal|comm|commission|wage|pay|total|rate|rating|score|gpa|balance|budget|revenue|sales|profit|weight|height|discount|tax|bonus|population|area"
-                  + "|elevation|altitude|depth|length|width|size|distance|duration|speed|temperature|capacity|points|marks|hours|minutes|income|fee|percent(age)?|volume)"));
+                  + "|elevation|altitude|depth|length|width|size|distance|duration|speed|temperature|capacity|points|marks|hours|minutes|income|fee|percent(age)?|pct|volume)"));
 
   /**
    * A date is also compared with strings and added to numbers, so its own evidence counts for more.
@@ -69,6 +69,7 @@ final class TypeConstraint {
 
   private TypeConstraint parent = this;
   private boolean convertedToString;
+  private boolean extreme;
   private final List<TypeConstraint> operands = new ArrayList<>();
   private final Multiset<Evidence> evidence = EnumMultiset.create(Evidence.class);
   private final Set<Evidence> nameEvidence = EnumSet.noneOf(Evidence.class);
@@ -134,6 +135,7 @@ final class TypeConstraint {
     mine.evidence.addAll(theirs.evidence);
     mine.nameEvidence.addAll(theirs.nameEvidence);
     mine.convertedToString |= theirs.convertedToString;
+    mine.extreme |= theirs.extreme;
     mine.operands.addAll(theirs.operands);
     theirs.parent = mine;
     return this;
@@ -145,6 +147,11 @@ final class TypeConstraint {
     root().operands.stream()
         .filter(operand -> !operand.root().convertedToString)
         .forEach(TypeConstraint::markConvertedToString);
+  }
+
+  /** Records that MIN or MAX reads the values, which suggests numbers if nothing else is known. */
+  void markExtreme() {
+    root().extreme = true;
   }
 
   boolean isText() {
@@ -183,7 +190,9 @@ final class TypeConstraint {
     Evidence kind =
         seen.elementSet().stream()
             .reduce((best, next) -> support.compare(next, best) > 0 ? next : best)
-            .orElse(requireNonNull(Iterables.getFirst(named, Evidence.TEXT)));
+            .orElse(
+                requireNonNull(
+                    Iterables.getFirst(named, root().extreme ? Evidence.NUMBER : Evidence.TEXT)));
     if (kind == Evidence.NUMBER
         && named.contains(Evidence.INTEGER)
         && !named.contains(Evidence.FRACTION)) {

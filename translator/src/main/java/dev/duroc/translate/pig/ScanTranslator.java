@@ -133,7 +133,7 @@ final class ScanTranslator {
               field.getName(),
               value.cast(type.equals(PigType.BIGDECIMAL) ? PigType.DOUBLE : type),
               owner));
-      if (translator.usage(scan).inspected().get(field.getIndex())) {
+      if (!field.getName().equals(GivenData.PLACEHOLDER_COLUMN)) {
         tested.add("$" + field.getIndex() + " is " + field.getName());
       }
     }
@@ -143,7 +143,10 @@ final class ScanTranslator {
     if (!tested.isEmpty()) {
       translator
           .script()
-          .explain("With no schema, every column is kept. Here " + String.join(", ", tested) + ".");
+          .explain(
+              "With no schema, every column is kept. This assumes that "
+                  + String.join(", ", tested)
+                  + ".");
     }
     return rows;
   }

@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class CastTranslator {
   /** Excludes the days that a month lacks, and 29 February outside leap years. */
   private static final String ISO_TIMESTAMP =
-      "(?!.{5}(?:02-3|(?:0[469]|11)-31))"
-          + "(?!(?!\\d\\d(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00).{5}02-29)"
-          + "\\d{4}-(0[1-9]|1[012])-(0[1-9]|[12]\\d|3[01])([ T]\\d\\d:[\\d:.]+Z?)?";
+      "(?!.{5}(?:0?2-30|(?:0?[2469]|11)-31))"
+          + "(?!(?!\\d\\d(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00).{5}0?2-29)"
+          + "\\d{4}-(0?[1-9]|1[012])-(0?[1-9]|[12]\\d|3[01])([ T]\\d\\d:[\\d:.]+Z?)?";
 
   private CastTranslator() {}
 

@@ -187,7 +187,9 @@ public record PigExpression(Expression expression, PigType type, List<Expression
   }
 
   private boolean readsNoField() {
-    return FieldNames.in(expression).isEmpty();
+    return FieldNames.subexpressions(expression)
+        .noneMatch(
+            part -> part instanceof Expression.Reference || part instanceof Expression.Position);
   }
 
   /** Pig folds a MATCHES of two constants to NULL, so this sees whether REPLACE finds a match. */
