@@ -31,6 +31,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
  * confined session, so none can run a command or leave that folder. {@code -Dmutants} and {@code
  * -Dseed} ask for more, and others.
  */
+@Tag("slow")
 class MutationTest {
   private static final Path CASES = Path.of("src/test/conformance/pig");
   private static final Pattern TOKEN = Pattern.compile("\\s*(?:'[^'\\n]*'|\\$?\\w+|[=!<>]=|\\S)");

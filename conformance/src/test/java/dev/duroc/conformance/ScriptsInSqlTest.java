@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
  * -Dpsql='psql DATABASE'} on PostgreSQL. {@code not-in-sql.txt} lists the scripts of which that is
  * not true, and how each must fail.
  */
+@Tag("slow")
 class ScriptsInSqlTest {
   private static final Path CASES = Path.of("src/test/conformance");
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][-+]?\\d+)?");

@@ -8,6 +8,7 @@ import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.PlanFactories;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.RexTrees;
+import dev.duroc.algebra.SqlArrays;
 import dev.duroc.algebra.Subquery;
 import dev.duroc.sql.function.base.TypeFamily;
 import java.util.ArrayList;
@@ -74,7 +75,9 @@ public final class CorrelationContext {
     List<RexNode> moreReferences = new ArrayList<>(outerReferences);
     List<RexNode> moreValues = new ArrayList<>(values);
     for (int i = 0; i < values.size(); i++) {
-      RelDataType type = values.get(i).getType();
+      RelDataType whole = values.get(i).getType();
+      RelDataType type =
+          SqlArrays.isPlainArray(whole) ? requireNonNull(whole.getComponentType()) : whole;
       TypeFamily family = TypeFamily.of(type);
       if (family == TypeFamily.INTERVAL
           || family == TypeFamily.JSONB

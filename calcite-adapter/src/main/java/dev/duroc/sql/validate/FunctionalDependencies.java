@@ -3,8 +3,10 @@ package dev.duroc.sql.validate;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimap;
+import com.google.common.collect.Sets;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.rewrite.SqlNodeFactory;
 import java.util.ArrayList;
@@ -36,6 +38,14 @@ import org.jspecify.annotations.Nullable;
  * equates with one of those. The ones that the query uses are added to GROUP BY.
  */
 final class FunctionalDependencies {
+  private static final ImmutableSet<SqlKind> SETS =
+      Sets.immutableEnumSet(
+          SqlKind.ROLLUP,
+          SqlKind.CUBE,
+          SqlKind.GROUPING_SETS,
+          SqlKind.GROUP_BY_DISTINCT,
+          SqlKind.ROW);
+
   private final SelectScope scope;
   private final RelationResolver tables;
   private final SqlNodeList keys;
@@ -45,6 +55,9 @@ final class FunctionalDependencies {
 
   /** The columns that have one value per group, because they equal a column that has. */
   private final Multimap<SqlValidatorNamespace, String> equated = HashMultimap.create();
+
+  /** The members of grouping sets. They are NULL in the other sets, whatever they depend on. */
+  private final Multimap<SqlValidatorNamespace, String> inSets = HashMultimap.create();
 
   private FunctionalDependencies(SelectScope scope, RelationResolver tables, SqlNodeList keys) {
     this.scope = scope;
@@ -60,21 +73,42 @@ final class FunctionalDependencies {
       return;
     }
     FunctionalDependencies groups = new FunctionalDependencies(scope, tables, keys);
-    keys.forEach(groups::recordKey);
+    keys.forEach(key -> groups.recordKey(key, groups.grouped));
     groups.followEqualities();
     groups.visit(select.getSelectList());
     groups.visit(select.getHaving());
     groups.visit(select.getOrderList());
   }
 
-  private void recordKey(SqlNode key) {
+  private void recordKey(SqlNode key, Multimap<SqlValidatorNamespace, String> columns) {
     List<SqlNode> items = scope.getNode().getSelectList();
     int position = key instanceof SqlNumericLiteral number ? number.intValue(false) : 0;
     SqlNode expression =
         position >= 1 && position <= items.size() ? SqlUtil.stripAs(items.get(position - 1)) : key;
     if (expression instanceof SqlIdentifier name) {
-      column(name, scope).ifPresent(column -> grouped.put(column.namespace, nameOf(column)));
+      column(name, scope)
+          .or(() -> aliased(name))
+          .ifPresent(column -> columns.put(column.namespace, nameOf(column)));
+    } else if (expression instanceof SqlCall sets && sets.isA(SETS)) {
+      sets.getOperandList().forEach(member -> recordKey(member, inSets));
+    } else if (expression instanceof SqlNodeList members) {
+      members.forEach(member -> recordKey(member, inSets));
     }
+  }
+
+  /** The column that the SELECT list gives an alias to. */
+  private Optional<SqlQualified> aliased(SqlIdentifier alias) {
+    return scope.getNode().getSelectList().stream()
+        .filter(
+            item ->
+                alias.isSimple()
+                    && alias.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item)))
+        .flatMap(
+            item ->
+                SqlUtil.stripAs(item) instanceof SqlIdentifier name && !name.isStar()
+                    ? column(name, scope).stream()
+                    : Stream.empty())
+        .findFirst();
   }
 
   private void followEqualities() {
@@ -194,7 +228,8 @@ final class FunctionalDependencies {
   }
 
   private void group(SqlQualified column) {
-    if (grouped.put(column.namespace, nameOf(column))) {
+    if (!inSets.containsEntry(column.namespace, nameOf(column))
+        && grouped.put(column.namespace, nameOf(column))) {
       keys.add(column.identifier);
     }
   }
