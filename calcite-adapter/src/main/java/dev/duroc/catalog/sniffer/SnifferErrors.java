@@ -199,7 +199,7 @@ public final class SnifferErrors {
 
   static Diagnostic shortYear(String column, String example, OptionSyntax table) {
     int start = LocalizedValue.CENTURY_START;
-    return Diagnostic.fileWarning("the dates of `" + column + "` have two-digit years")
+    return Diagnostic.fileWarning("the dates of `" + column + "` have years of two digits")
         .because(
             "in `%s`, the year is taken to come last and to lie between %d and %d"
                 .formatted(example, start, start + 99))
