@@ -30,7 +30,9 @@ public record SniffResult(
   public enum Check {
     COMMENTS,
     STRAY_QUOTES,
-    FOOTER
+    FOOTER,
+    /** Subtotals and comments that have the fields of a row, past the rows that were sampled. */
+    SUSPECT_ROWS
   }
 
   /**

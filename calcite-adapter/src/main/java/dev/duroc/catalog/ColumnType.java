@@ -10,6 +10,7 @@ import dev.duroc.catalog.sniffer.IdentifierDetector;
 import dev.duroc.catalog.sniffer.NestedType;
 import dev.duroc.catalog.sniffer.TypeInference;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.dialect.Collation;
 import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.BinaryType;
 import dev.duroc.sqltype.DeclaredType;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  *     altered to fit it
  * @param scalar the type's entry, unless it is nested
  * @param nested the full type, if it is a row, an array or a map, or has a parser of its own
+ * @param collation how its text compares, if it was declared in a dialect that has collations
  */
 public record ColumnType(
     SqlTypeName name,
@@ -46,7 +48,8 @@ public record ColumnType(
     boolean inferred,
     Notation notation,
     @Nullable SqlType scalar,
-    @Nullable NestedType nested)
+    @Nullable NestedType nested,
+    @Nullable Collation collation)
     implements FieldParser {
   public static final int UNLIMITED = RelDataType.PRECISION_NOT_SPECIFIED;
 
@@ -68,7 +71,7 @@ public record ColumnType(
   }
 
   public ColumnType(SqlTypeName name, int precision, int scale, boolean inferred) {
-    this(name, precision, scale, inferred, Notation.PLAIN, SqlTypes.of(name), null);
+    this(name, precision, scale, inferred, Notation.PLAIN, SqlTypes.of(name), null, null);
   }
 
   public static ColumnType of(DeclaredType declared) {
@@ -77,7 +80,14 @@ public record ColumnType(
       throw ExtendedTypes.bitStrings();
     }
     return new ColumnType(
-        type.typeName(), declared.precision(), declared.scale(), false, Notation.PLAIN, type, null);
+        type.typeName(),
+        declared.precision(),
+        declared.scale(),
+        false,
+        Notation.PLAIN,
+        type,
+        null,
+        null);
   }
 
   static ColumnType of(SqlTypeName name) {
@@ -87,7 +97,7 @@ public record ColumnType(
   static ColumnType of(NestedType type) {
     return type.name() == SqlTypeName.VARCHAR
         ? of(SqlTypeName.VARCHAR)
-        : new ColumnType(type.name(), UNLIMITED, 0, false, Notation.PLAIN, null, type);
+        : new ColumnType(type.name(), UNLIMITED, 0, false, Notation.PLAIN, null, type, null);
   }
 
   /** This type, as a column of a table whose rows Duroc wrote. */
@@ -97,7 +107,7 @@ public record ColumnType(
     }
     return scalar == BinaryType.UUID || scalar instanceof JsonSqlType
         ? new ColumnType(
-            name, precision, scale, inferred, notation, scalar, new StoredTextType(scalar))
+            name, precision, scale, inferred, notation, scalar, new StoredTextType(scalar), null)
         : this;
   }
 
@@ -114,7 +124,14 @@ public record ColumnType(
   ColumnType withNotation(Notation how) {
     return isPadded()
         ? this
-        : new ColumnType(name, precision, scale, inferred, how, scalar, nested);
+        : new ColumnType(name, precision, scale, inferred, how, scalar, nested, collation);
+  }
+
+  /** This type with a collation, if it is text. */
+  public ColumnType withCollation(@Nullable Collation declared) {
+    return scalar == BasicType.TEXT
+        ? new ColumnType(name, precision, scale, inferred, notation, scalar, nested, declared)
+        : this;
   }
 
   public RelDataType toType(RelDataTypeFactory types) {

@@ -292,6 +292,9 @@ final class CsvTableFactory {
           && (width > 1 || TypeInference.isTypedValue(state.column(0).type()))) {
         checks.add(SniffResult.Check.FOOTER);
       }
+      if (state.isPartial() && width > 1 && !state.hasSuspectRow()) {
+        checks.add(SniffResult.Check.SUSPECT_ROWS);
+      }
     }
     return checks;
   }

@@ -9,6 +9,9 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Collation;
+import dev.duroc.dialect.Dialect;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.Alteration;
@@ -25,6 +28,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -73,7 +77,11 @@ final class TableDefinitionBuilder {
       boolean nullable = !notNull.contains(columnName) && !key.contains(columnName);
       built.add(
           new Table.Column(
-              columnName, types.get(built.size()), nullable, built.size(), column.name().span()));
+              columnName,
+              types.get(built.size()).withCollation(collationOf(column)),
+              nullable,
+              built.size(),
+              column.name().span()));
     }
     return new TableDefinition(
         name.unquoted(),
@@ -92,6 +100,18 @@ final class TableDefinitionBuilder {
         requireNonNullElse(firstSerial, options.firstSerial()),
         options.unsupported(),
         unwritable);
+  }
+
+  private @Nullable Collation collationOf(TableSyntax.Column column) {
+    Dialect dialect = column.name().span().dialect();
+    if (!dialect.has(Feature.COLLATIONS)) {
+      return null;
+    }
+    TableSyntax.Text declared =
+        column.collation() == null ? options.collation() : column.collation();
+    return Optional.ofNullable(declared)
+        .flatMap(text -> Collation.ofColumn(text.value(), dialect))
+        .orElse(dialect.collation());
   }
 
   /** The constraints, in which the columns of several primary keys are one key. */

@@ -52,6 +52,7 @@ public final class TableOptions {
   private final Map<String, TableDefinition.Property> properties = new LinkedHashMap<>();
   private @Nullable Character delimiter;
   private @Nullable String location;
+  private @Nullable Text collation;
   private long firstSerial = 1;
   private @Nullable Diagnostic unsupported;
 
@@ -78,6 +79,11 @@ public final class TableOptions {
 
   @Nullable String location() {
     return location;
+  }
+
+  /** The collation of the columns that name none. */
+  @Nullable Text collation() {
+    return collation;
   }
 
   Map<String, TableDefinition.Property> properties() {
@@ -117,6 +123,7 @@ public final class TableOptions {
               option.key().span(),
               value.value(),
               value.span());
+      case COLLATION -> collation = value;
       case FIRST_SERIAL ->
           firstSerial = Math.max(1, requireNonNullElse(Longs.tryParse(value.value()), 1L));
       case STORED_AS, UNKNOWN -> {

@@ -1,8 +1,16 @@
 package dev.duroc.records;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +19,15 @@ import org.jspecify.annotations.Nullable;
  * column types.
  */
 public final class RecordPredicates {
-  private static final String TOTAL_WORD =
-      "((sub-?)?total(s|e|es)?|sum|summe|zwischensumme|gesamt(summe)?|insgesamt|totaal|totalt|somme|suma|summa|итого|всего|合计|合計)";
+  private static final String TOTAL_WORDS =
+      "total(s|e|es)? sub-?total(s|e|es)? sum summe zwischensumme gesamt(summe)? insgesamt totaal totalt somme suma summa итого всего 合计 合計";
+  private static final String TOTAL_WORD = "(" + TOTAL_WORDS.replace(' ', '|') + ")";
+  private static final int PREFIX_BYTES = 3;
+  private static final int PREFIX_HASH_BITS = 16;
+
+  /** The hashes of the first bytes of the labels of totals. */
+  private static final BitSet TOTAL_PREFIXES = totalPrefixes();
+
   private static final Pattern TOTAL = Pattern.compile("(?iu)(grand )?" + TOTAL_WORD + ":?");
   private static final Pattern MENTIONS_TOTAL =
       Pattern.compile("(?ius)(.*\\P{L})?" + TOTAL_WORD + "(\\P{L}.*)?");
@@ -54,9 +69,40 @@ public final class RecordPredicates {
     return TOTAL.matcher(label(row)).matches();
   }
 
+  /**
+   * A quick test of a label's UTF-8, which is true for every label that starts with a word for a
+   * total, and for few others.
+   */
+  public static boolean mayStartWithTotal(byte[] bytes, int from, int to) {
+    return to - from >= PREFIX_BYTES && TOTAL_PREFIXES.get(prefixHash(bytes, from));
+  }
+
+  private static BitSet totalPrefixes() {
+    BitSet hashes = new BitSet();
+    for (String word : Splitter.on(' ').split("grand " + TOTAL_WORDS)) {
+      Stream.of(word, StringUtils.capitalize(word), word.toUpperCase(Locale.ROOT))
+          .forEach(spelling -> hashes.set(prefixHash(spelling.getBytes(UTF_8), 0)));
+    }
+    return hashes;
+  }
+
+  private static int prefixHash(byte[] bytes, int from) {
+    int prefix = Ints.fromBytes((byte) 0, bytes[from], bytes[from + 1], bytes[from + 2]);
+    return (prefix * 0x9E3779B1) >>> (Integer.SIZE - PREFIX_HASH_BITS);
+  }
+
   /** Whether a row's label contains a word for a total, as {@code Total for May} does. */
   public static boolean mentionsTotal(List<@Nullable String> row) {
     return MENTIONS_TOTAL.matcher(label(row)).matches();
+  }
+
+  /**
+   * Whether a row has a number, and either a total's label or a label that mentions one and a gap.
+   */
+  public static boolean mayBeSubtotal(List<@Nullable String> row) {
+    return (isLabelledTotal(row) || (mentionsTotal(row) && row.contains(null)))
+        && row.stream()
+            .anyMatch(field -> field != null && CharMatcher.inRange('0', '9').matchesAnyOf(field));
   }
 
   /**

@@ -22,6 +22,7 @@ import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqllexer.SqlLexer;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.TableSyntax;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -130,20 +131,32 @@ public final class DialectHints {
                 Streams.stream(Traverser.forGraph(RelNode::getInputs).breadthFirst(query.plan()))
                     .flatMap(node -> differences(node, mark.dialect(), query.text()))
                     .findFirst()
-                    .map(
-                        difference ->
-                            Diagnostic.warning(
-                                    "this looks like "
-                                        + mark.dialect()
-                                        + ", but is read as PostgreSQL")
-                                .at(mark.span())
-                                .because(difference)
-                                .fix(
-                                    "add "
-                                        + flags(List.of(mark.dialect()))
-                                        + " for "
-                                        + mark.dialect()
-                                        + "'s meaning")));
+                    .map(difference -> misread(mark, difference)));
+  }
+
+  /** Warns of a column's collation that only another dialect has. */
+  public static Optional<Diagnostic> warning(TableSyntax.Text collation) {
+    Dialect written = collation.span().dialect();
+    return Collation.ofColumn(collation.value(), written)
+        .filter(named -> named != Collation.BINARY && !written.has(Feature.COLLATIONS))
+        .map(
+            named ->
+                named == Collation.NOCASE
+                    ? Dialect.SQLITE
+                    : named == Collation.CI_AS ? Dialect.SQLSERVER : Dialect.MYSQL)
+        .map(
+            dialect ->
+                misread(
+                    new Mark(dialect, collation.span()),
+                    "there text is compared without regard to case"));
+  }
+
+  private static Diagnostic misread(Mark mark, String difference) {
+    return Diagnostic.warning(
+            "this looks like " + mark.dialect() + ", but is read as " + mark.span().dialect())
+        .at(mark.span())
+        .because(difference)
+        .fix("add " + flags(List.of(mark.dialect())) + " for " + mark.dialect() + "'s meaning");
   }
 
   private static Stream<String> differences(RelNode node, Dialect dialect, Span text) {

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -212,6 +213,32 @@ class SavedFilesTest {
     Outcome outcome = run("SELECT SUM(n) FROM t");
     assertThat(outcome.out()).isEqualTo("sum\n300123\n");
     assertThat(outcome.errors()).startsWith("warning: t.csv.gz:150003 is skipped as a total");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      Subtotal,,9       | which are read as data
+      ,TOTAL,9          | which are read as data
+      Итого,x,9         | which are read as data
+      Total for May,,9  | which are read as data
+      '# one, two, 9'   | though they may be comments
+      """)
+  void aLateRowThatMayNotBeDataIsReported(String row, String warning) throws IOException {
+    Files.writeString(
+        data.resolve("t.csv"),
+        many("name,kind,n\n", "Annabel,a,2\n", row + "\n" + "Bo,b,2\n".repeat(9)));
+    assertThat(run("SELECT COUNT(*) FROM t").errors()).contains(warning);
+  }
+
+  @Test
+  void aLateNameThatStartsLikeATotalIsData() throws IOException {
+    Files.writeString(
+        data.resolve("t.csv"),
+        many("name,n\n", "Annabel,2\n", "Summer,2\nTotal Wine,2\n#7,2\nBo,2\n"));
+    assertThat(run("SELECT COUNT(*) FROM t").errors()).isEmpty();
   }
 
   @Test

@@ -1,7 +1,12 @@
 package dev.duroc.jdbc;
 
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.SpellingSuggester;
 import java.sql.DriverPropertyInfo;
+import java.util.List;
 import java.util.Properties;
+import java.util.stream.Stream;
 
 /**
  * The connection properties that the driver recognises. Tools pass many others, which are ignored.
@@ -34,5 +39,21 @@ enum ConnectionProperty {
       info.choices = new String[] {"false", "true"};
     }
     return info;
+  }
+
+  /**
+   * Refuses a name that is nearly that of a property which limits the connection or changes its
+   * results.
+   */
+  static void refuseMisspelling(String name) {
+    List<String> keys = Stream.of(READ_ONLY, DIALECT).map(property -> property.key).toList();
+    SpellingSuggester.closest(name, keys)
+        .filter(key -> !key.equalsIgnoreCase(name))
+        .ifPresent(
+            key -> {
+              throw Diagnostic.error(ErrorCode.BAD_VALUE, "there is no property `" + name + "`")
+                  .fix("did you mean `" + key + "`?")
+                  .toException();
+            });
   }
 }

@@ -46,6 +46,7 @@ final class ConnectionUrl {
   ConnectionUrl(String url, Properties properties) {
     properties.stringPropertyNames().forEach(key -> given.put(key, properties.getProperty(key)));
     properties.forEach((key, value) -> given.put(key.toString(), value.toString()));
+    given.keySet().forEach(ConnectionProperty::refuseMisspelling);
     String rest = url.substring(Driver.PREFIX.length()).strip();
     for (Matcher last = TRAILING_PROPERTY.matcher(rest);
         last.find();

@@ -106,6 +106,10 @@ class ContractTest {
     }
     assertThatThrownBy(() -> DriverManager.getConnection("jdbc:duroc:" + data + ";readOnly=yes"))
         .hasMessageContaining("`readOnly` cannot be `yes`");
+    Properties misspelt = new Properties();
+    misspelt.setProperty("read_only", "true");
+    assertThatThrownBy(() -> DriverManager.getConnection("jdbc:duroc:" + data, misspelt))
+        .hasMessageContaining("did you mean `readOnly`?");
   }
 
   @Test

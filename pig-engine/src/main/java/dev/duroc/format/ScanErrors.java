@@ -107,6 +107,29 @@ final class ScanErrors {
         .fix("to confirm that: " + ReadOption.COMMENT.setFor(options, prefix));
   }
 
+  static Diagnostic mayHoldComments(FileRange range, String prefix, OptionSyntax options) {
+    return Diagnostic.fileWarning(
+            "the lines of `%s` that start with `%s` are read as rows, though they may be comments"
+                .formatted(range.file().name(), prefix))
+        .at(range.file().span())
+        .fix(
+            "if they are: %s\nif not: %s"
+                .formatted(
+                    ReadOption.COMMENT.setFor(options, prefix),
+                    ReadOption.COMMENT.setFor(options, "")));
+  }
+
+  static Diagnostic mayHoldSubtotals(FileRange range, OptionSyntax options) {
+    return Diagnostic.fileWarning(
+            "`"
+                + range.file().name()
+                + "` has rows with a label such as `Subtotal`, which are read as data")
+        .at(range.file().span())
+        .fix(
+            "if they are totals of other rows, leave them out with WHERE\nto read every row without this warning: "
+                + ReadOption.SKIP_FOOTER.setFor(options, "0"));
+  }
+
   static DurocException stringAmongValues(String where, String key) {
     return Diagnostic.error(
             ErrorCode.BAD_VALUE,

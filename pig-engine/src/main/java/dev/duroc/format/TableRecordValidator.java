@@ -22,6 +22,7 @@ final class TableRecordValidator {
   private final TrailingRows trailingRows = new TrailingRows();
   private long count;
   private boolean watchesForStrayQuotes;
+  private boolean watchesForSuspectRows;
   private boolean warnedOfBlankRow;
   private boolean warnedOfComment;
 
@@ -36,6 +37,7 @@ final class TableRecordValidator {
     this.watchesForFooter =
         table.sniffResult().provisional() && checks(SniffResult.Check.FOOTER) && range.reachesEnd();
     this.watchesForStrayQuotes = checks(SniffResult.Check.STRAY_QUOTES);
+    this.watchesForSuspectRows = checks(SniffResult.Check.SUSPECT_ROWS);
   }
 
   boolean next() {
@@ -46,6 +48,9 @@ final class TableRecordValidator {
       } else if (fits || acceptsRaggedRow()) {
         if (fields.hasQuotes && fields.spansLines && watchesForStrayQuotes) {
           checkQuotes();
+        }
+        if (watchesForSuspectRows) {
+          checkLabel();
         }
         count++;
         if (watchesForFooter && records.mayBeLast()) {
@@ -90,6 +95,36 @@ final class TableRecordValidator {
           ScanErrors.wrongWidth(records, table), records.where(), table);
     }
     return true;
+  }
+
+  /**
+   * Warns of the first row that may be a comment or a subtotal. Few rows get past the tests of
+   * their first bytes.
+   */
+  private void checkLabel() {
+    int label = 0;
+    while (label < fields.count - 1 && fields.isMissing(label)) {
+      label++;
+    }
+    int start = fields.start(label);
+    while (start < fields.end(label) && fields.bytes[start] == ' ') {
+      start++;
+    }
+    if (fields.bytes[start] == '#'
+        && checks(SniffResult.Check.COMMENTS)
+        && RecordPredicates.isComment(fields.toList())) {
+      watchesForSuspectRows = false;
+      context
+          .badValues()
+          .warn(
+              ScanErrors.mayHoldComments(
+                  range, RecordPredicates.commentPrefix(fields.toList()), options));
+    } else if (RecordPredicates.mayStartWithTotal(fields.bytes, start, fields.end(label))
+        && checks(SniffResult.Check.FOOTER)
+        && RecordPredicates.mayBeSubtotal(fields.toList())) {
+      watchesForSuspectRows = false;
+      context.badValues().warn(ScanErrors.mayHoldSubtotals(range, options));
+    }
   }
 
   private void checkQuotes() {

@@ -32,6 +32,23 @@ public enum Collation {
                     : lower.matches("utf8(mb[34])?_general_ci") ? GENERAL_CI : null);
   }
 
+  /**
+   * Finds the collation that a column or a table declares. Each release of MySQL and SQL Server has
+   * its own default that disregards case, and all of those stand for the one that Duroc has.
+   */
+  public static Optional<Collation> ofColumn(String name, Dialect dialect) {
+    if (name.matches("(?i)(database_)?default")) {
+      return Optional.of(dialect.collation());
+    }
+    return named(name)
+        .or(
+            () ->
+                Optional.ofNullable(
+                    name.matches("(?i)\\w+_(as_ci|ci_as(_\\w+)?)")
+                        ? CI_AS
+                        : name.matches("(?i)\\w+_ci(_\\w+)?") ? GENERAL_CI : null));
+  }
+
   public boolean ignoresTrailingSpaces() {
     return this == CI_AS || this == GENERAL_CI;
   }

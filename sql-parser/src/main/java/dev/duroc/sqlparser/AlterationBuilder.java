@@ -177,7 +177,7 @@ final class AlterationBuilder extends SqlBaseBaseVisitor<List<Alteration>> {
   private void requireSupported(List<Element> elements, AlterActionContext action) {
     if (!(action.getParent().getParent() instanceof AlterDeclarationContext)) {
       DialectColumns.requireNoPosition(elements);
-      DialectColumns.requireDefaultCollation(nodes.span(action));
+      DialectColumns.requireDefaultCollation(elements);
     }
   }
 

@@ -68,7 +68,7 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
   public SqlStatement visitCreateTable(CreateTableContext create) {
     Header header = header(create.createHeader(), create.createdName());
     TableSyntax table = tables.table(create.tableBody());
-    DialectColumns.requireDefaultCollation(table.span());
+    DialectColumns.requireKnownCollations(table);
     if (create.tableBody().tableElement().isEmpty()) {
       throw nodes.unsupported("a table with no columns", create.tableBody());
     }

@@ -2,12 +2,9 @@ package dev.duroc.sqlparser;
 
 import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Collation;
-import dev.duroc.dialect.Dialect;
 import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.SqlToken;
-import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.TableSyntax.Element;
 import java.util.List;
@@ -33,32 +30,26 @@ final class DialectColumns {
     return Optional.empty();
   }
 
-  /**
-   * Refuses a column or a table that is to compare text otherwise than its dialect does. A dump is
-   * let through, since no one can be asked to edit it.
-   */
-  static void requireDefaultCollation(Span statement) {
-    Dialect dialect = statement.dialect();
-    if (!dialect.has(Feature.COLLATIONS)
-        || !Dialect.POSTGRESQL.orHeadingOf(statement.source().text()).isDefault()) {
-      return;
+  /** Refuses the collations that Duroc does not have. */
+  static void requireKnownCollations(TableSyntax table) {
+    for (TableSyntax.Text name : table.collations()) {
+      if (Collation.ofColumn(name.value(), name.span().dialect()).isEmpty()) {
+        throw SqlSyntaxErrors.unknownCollation(name.value(), name.span());
+      }
     }
-    for (SqlTokenStream tokens = new SqlTokenStream(statement); !tokens.atEnd(); ) {
-      if (tokens.accept("CHECK")) {
-        tokens.skip();
-      } else if (tokens.next().is("COLLATE")) {
-        tokens.accept("=");
-        SqlToken name = tokens.peek();
-        boolean usual =
-            dialect.collation() == Collation.BINARY
-                ? name.is("BINARY")
-                : name.unquoted().matches("(?i).*_ci(_.*)?");
-        if (!usual) {
-          throw Diagnostic.unsupported("a column with a collation of its own")
-              .at(name.span())
-              .fix("write `COLLATE " + name.text() + "` in the queries, after the column")
-              .toException();
-        }
+  }
+
+  /** Refuses a COLLATE in ALTER TABLE, unless it names the dialect's own collation. */
+  static void requireDefaultCollation(List<Element> elements) {
+    for (TableSyntax.Column column : Iterables.filter(elements, TableSyntax.Column.class)) {
+      TableSyntax.Text name = column.collation();
+      if (name != null
+          && !Collation.ofColumn(name.value(), name.span().dialect())
+              .equals(Optional.of(name.span().dialect().collation()))) {
+        throw Diagnostic.unsupported("giving a column a collation in ALTER TABLE")
+            .at(name.span())
+            .fix("declare it in CREATE TABLE, or write `COLLATE` in the queries")
+            .toException();
       }
     }
   }

@@ -5,7 +5,6 @@ import static dev.duroc.sqlparser.NodeFactory.integer;
 import static dev.duroc.sqlparser.NodeFactory.token;
 import static dev.duroc.sqlparser.NodeFactory.upperCase;
 
-import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.dialect.Collation;
 import dev.duroc.dialect.Feature;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
@@ -314,14 +313,7 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
           List.of(
               nodes.expression(collate.value()), NodeFactory.string(collation.get().name(), at)));
     } else if (!name.matches("(?i)C|POSIX|default|ucs_basic")) {
-      throw Diagnostic.unsupported("the collation `" + name + "`")
-          .at(nodes.span(collate.qualifiedName()))
-          .because(
-              nodes.dialect().isDefault()
-                  ? "text is compared by code point, as in the collation \"C\""
-                  : "docs/dialects.md lists the collations")
-          .fix("to ignore case, compare `LOWER(x)`")
-          .toException();
+      throw SqlSyntaxErrors.unknownCollation(name, nodes.span(collate.qualifiedName()));
     }
     return nodes.expression(collate.value());
   }

@@ -222,4 +222,15 @@ final class SqlSyntaxErrors {
   private static Diagnostic error(String summary, SqlToken at) {
     return Diagnostic.error(ErrorCode.SYNTAX, summary).at(at.span());
   }
+
+  static DurocException unknownCollation(String name, Span span) {
+    return Diagnostic.unsupported("the collation `" + name + "`")
+        .at(span)
+        .because(
+            span.dialect().isDefault()
+                ? "text is compared by code point, as in the collation \"C\""
+                : "docs/dialects.md lists the collations")
+        .fix("leave the COLLATE out")
+        .toException();
+  }
 }

@@ -4,6 +4,7 @@ import static dev.duroc.sqlparser.NodeFactory.token;
 
 import com.google.common.primitives.Longs;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnCollationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnConstraintContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnDefaultContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnElementContext;
@@ -75,6 +76,11 @@ record TableBuilder(NodeFactory nodes) {
         new TableSyntax.Column(
             name,
             new TypeBuilder(nodes).type(column.dataType()),
+            column.columnOption().stream()
+                .filter(ColumnCollationContext.class::isInstance)
+                .map(option -> TableSyntax.Text.of(token(option.stop)))
+                .findFirst()
+                .orElse(null),
             others,
             new Clause(nodes.span(column), Placement.LISTED)));
     column

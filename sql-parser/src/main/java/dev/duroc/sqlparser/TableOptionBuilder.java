@@ -24,7 +24,7 @@ record TableOptionBuilder(NodeFactory nodes) {
   /** Other systems' storage settings, each followed by one value. */
   private static final String[] STORAGE_SETTINGS =
       """
-      ENGINE TYPE CHARSET COLLATE COMMENT ROW_FORMAT MAX_ROWS MIN_ROWS AVG_ROW_LENGTH PACK_KEYS
+      ENGINE TYPE CHARSET COMMENT ROW_FORMAT MAX_ROWS MIN_ROWS AVG_ROW_LENGTH PACK_KEYS
       CHECKSUM DELAY_KEY_WRITE KEY_BLOCK_SIZE STATS_PERSISTENT STATS_AUTO_RECALC STATS_SAMPLE_PAGES
       PAGE_CHECKSUM TRANSACTIONAL TABLESPACE PCTFREE PCTUSED INITRANS MAXTRANS STORAGE TEXTIMAGE_ON
       WITHOUT"""
@@ -67,6 +67,7 @@ record TableOptionBuilder(NodeFactory nodes) {
           case "LINES" -> Kind.LINE_DELIMITER;
           case "LOCATION" -> Kind.LOCATION;
           case "STORED" -> Kind.STORED_AS;
+          case "COLLATE" -> Kind.COLLATION;
           default -> Kind.FIRST_SERIAL;
         };
     return List.of(new Option(kind, Text.of(token(option)), Text.of(token(option.stop))));

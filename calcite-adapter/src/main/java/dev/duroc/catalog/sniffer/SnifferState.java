@@ -107,6 +107,11 @@ public final class SnifferState {
     }
   }
 
+  /** Whether a row has been reported as a possible subtotal or comment. */
+  public boolean hasSuspectRow() {
+    return noted.contains("subtotal") || noted.contains("possible comment");
+  }
+
   public SniffResult result(Set<SniffResult.Check> checks) {
     return new SniffResult(
         Map.copyOf(rowRanges), partial, List.copyOf(notes), Set.copyOf(checks), options.syntax());

@@ -1,9 +1,12 @@
 package dev.duroc.sql.dialect;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.Subquery;
 import dev.duroc.dialect.Collation;
@@ -15,8 +18,10 @@ import dev.duroc.sql.function.text.DialectTextFunctions;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
@@ -25,6 +30,7 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldCollation;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
@@ -46,6 +52,9 @@ final class CollatedExpressions extends RexShuttle {
   private final HashBasedTable<RelNode, Integer, Collation> explicitCollations =
       HashBasedTable.create();
 
+  /** The declared collations of the fields that the current node's expressions refer to. */
+  private List<Optional<Collation>> inputCollations = List.of();
+
   /**
    * Unless it is {@code enabled}, every comparison is by code point, including those that ask for a
    * key.
@@ -59,8 +68,8 @@ final class CollatedExpressions extends RexShuttle {
   }
 
   /**
-   * The collation in which values are compared: the one that a COLLATE among them names, or the
-   * default.
+   * The collation in which values are compared: the one that a COLLATE among them names, or that of
+   * a column among them, or the default.
    */
   Collation collationOf(List<? extends RexNode> values) {
     if (!enabled
@@ -68,25 +77,43 @@ final class CollatedExpressions extends RexShuttle {
         || values.stream().anyMatch(value -> isCall(value, DialectTextFunctions.COLLATION_KEY))) {
       return Collation.BINARY;
     }
-    return values.stream()
-        .map(SqlCasts::withoutWidening)
-        .filter(value -> isCall(value, DialectTextFunctions.COLLATE))
-        .map(value -> collationIn((RexCall) value))
-        .findFirst()
-        .orElse(byDefault);
+    return ownCollation(values).orElse(byDefault);
+  }
+
+  private Optional<Collation> ownCollation(List<? extends RexNode> values) {
+    List<RexNode> plain = Lists.transform(values, SqlCasts::withoutWidening);
+    return Stream.concat(
+            plain.stream()
+                .filter(value -> isCall(value, DialectTextFunctions.COLLATE))
+                .map(value -> collationIn((RexCall) value)),
+            Streams.stream(Iterables.filter(plain, RexInputRef.class))
+                .filter(field -> field.getIndex() < inputCollations.size())
+                .flatMap(field -> inputCollations.get(field.getIndex()).stream())
+                .filter(declared -> declared != byDefault))
+        .findFirst();
   }
 
   /** The collation of a field of a rewritten plan. */
   Collation collationOf(int field, RelNode plan) {
-    Collation explicit = explicitCollations.get(plan, field);
-    return explicit == null
-        ? collationOf(RelNodes.fields(plan).subList(field, field + 1))
-        : explicit;
+    return !enabled || !SqlTypeUtil.isCharacter(RelNodes.fields(plan).get(field).getType())
+        ? Collation.BINARY
+        : requireNonNullElse(explicitCollations.get(plan, field), byDefault);
+  }
+
+  /** Records the collations that a rewritten plan's fields have from their columns. */
+  void declare(RelNode plan, List<Optional<Collation>> collations) {
+    Ord.forEach(
+        collations,
+        (collation, field) ->
+            collation.ifPresent(own -> explicitCollations.row(plan).putIfAbsent(field, own)));
   }
 
   /** Rewrites a node's expressions, and remembers which of its fields had a COLLATE. */
-  RelNode rewrite(RelNode node) {
+  RelNode rewrite(RelNode node, List<Optional<Collation>> ofInputs) {
+    List<Optional<Collation>> outer = inputCollations;
+    inputCollations = ofInputs;
     RelNode result = node.accept(this);
+    inputCollations = outer;
     if (node instanceof Project project) {
       Ord.forEach(
           project.getProjects(),
@@ -147,7 +174,8 @@ final class CollatedExpressions extends RexShuttle {
   }
 
   /**
-   * In a search such as LIKE, a COLLATE on one operand replaces the keys that a macro gave to all.
+   * In a search such as LIKE, the collation of one operand replaces the keys that a macro gave to
+   * all.
    */
   private RexCall withExplicitCollation(RexCall search) {
     List<RexNode> texts =
@@ -157,14 +185,11 @@ final class CollatedExpressions extends RexShuttle {
                 isCall(operand, DialectTextFunctions.COLLATION_KEY)
                     ? ((RexCall) operand).getOperands().get(0)
                     : operand);
-    if (texts.equals(search.getOperands())
-        || texts.stream().noneMatch(text -> isCall(text, DialectTextFunctions.COLLATE))) {
+    Optional<Collation> own = ownCollation(texts);
+    if (texts.equals(search.getOperands()) || own.isEmpty() || !enabled) {
       return search;
     }
-    Collation collation =
-        collationOf(
-                texts.stream().filter(text -> isCall(text, DialectTextFunctions.COLLATE)).toList())
-            .inSearch();
+    Collation collation = own.get().inSearch();
     return search.clone(
         search.getType(),
         Lists.transform(
@@ -176,7 +201,13 @@ final class CollatedExpressions extends RexShuttle {
     List<RexNode> operands = new ArrayList<>(call.getOperands());
     List<RexNode> fields = new ArrayList<>(RelNodes.fields(plan));
     for (int i = 0; i < subquery.compared(call).size(); i++) {
-      Collation collation = collationOf(List.of(original.getOperands().get(i), fields.get(i)));
+      RexNode compared = original.getOperands().get(i);
+      Collation collation =
+          ownCollation(List.of(compared)).isPresent()
+                  || !SqlTypeUtil.isCharacter(compared.getType())
+                  || isCall(compared, DialectTextFunctions.COLLATION_KEY)
+              ? collationOf(List.of(compared))
+              : collationOf(i, plan);
       operands.set(i, key(operands.get(i), collation));
       fields.set(i, key(fields.get(i), collation));
     }

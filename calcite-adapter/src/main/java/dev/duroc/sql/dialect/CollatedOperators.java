@@ -9,6 +9,7 @@ import dev.duroc.sql.function.aggregate.ListAggregate;
 import dev.duroc.sql.function.aggregate.ReducibleAggregate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -264,6 +265,11 @@ record CollatedOperators(CollatedExpressions text) {
       }
     }
     builder.union(true, operation.getInputs().size());
+    text.declare(
+        builder.peek(),
+        columns.asList().stream()
+            .map(field -> Optional.of(text.collationOf(field, operation)))
+            .toList());
     builder.push(
         aggregate(
             LogicalAggregate.create(

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
@@ -37,6 +38,7 @@ public final class DialectPlanRewriter {
   private final Origins origins;
   private final CollatedExpressions text;
   private final CollatedExpressions sortKeys;
+  private final ColumnCollations declared = new ColumnCollations();
   private final Map<RelNode, RelNode> rewritten = new HashMap<>();
 
   /**
@@ -70,11 +72,9 @@ public final class DialectPlanRewriter {
           relations.contains(node)
               ? List.of(node)
               : node.getInputs().stream().map(this::apply).toList();
-      result =
-          relations.contains(node)
-              ? withoutEmptyStrings(node)
-              : rewrite(
-                  inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs));
+      result = relations.contains(node) ? withoutEmptyStrings(node) : rewrite(node, inputs);
+      text.declare(result, declared.of(node));
+      sortKeys.declare(result, declared.of(node));
       if (!result.equals(node)) {
         recordOrigins(node, result, inputs, true);
       }
@@ -83,9 +83,20 @@ public final class DialectPlanRewriter {
     return result;
   }
 
-  private RelNode rewrite(RelNode node) {
+  private RelNode rewrite(RelNode original, List<RelNode> inputs) {
+    RelNode node =
+        inputs.equals(original.getInputs())
+            ? original
+            : original.copy(original.getTraitSet(), inputs);
+    RelNode collated =
+        text.rewrite(
+            node,
+            original.getInputs().stream().flatMap(input -> declared.of(input).stream()).toList());
+    if (collated instanceof SetOp) {
+      text.declare(collated, declared.of(original));
+    }
     return RowNumRewriter.rewrite(
-        new CollatedOperators(node instanceof Sort ? sortKeys : text).rewrite(text.rewrite(node)));
+        new CollatedOperators(node instanceof Sort ? sortKeys : text).rewrite(collated));
   }
 
   private void recordOrigins(

@@ -72,12 +72,14 @@ public record ForeignKeyLink(
           .at(key.clause().span())
           .toException();
     }
+    KeyExtractor parentKey =
+        KeyExtractor.ofColumns(parent.table(), referenced, /* nullsDistinct= */ true);
     return new ForeignKeyLink(
         constraint,
         child,
-        childKeyOf(child, key, context),
+        childKeyOf(child, key, context).comparedAs(parentKey),
         parent,
-        KeyExtractor.ofColumns(parent.table(), referenced, /* nullsDistinct= */ true));
+        parentKey);
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.duroc.database.constraint;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
@@ -14,6 +15,7 @@ import dev.duroc.database.store.RowExpression;
 import dev.duroc.database.store.StatementContext;
 import dev.duroc.database.store.WriteErrors;
 import dev.duroc.database.store.WriteTarget;
+import dev.duroc.dialect.Collation;
 import dev.duroc.sql.function.date.IntervalFunctions;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqltype.ArrayLiteralParser;
@@ -22,7 +24,6 @@ import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.Interval;
 import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -47,30 +48,54 @@ public final class KeyExtractor {
       List<Integer> positions,
       List<String> labels,
       boolean nullsDistinct,
-      String predicate,
+      String qualifier,
       Function<@Nullable String[], @Nullable String @Nullable []> parts) {
     this.table = table;
     this.positions = positions;
     this.labels = labels;
     this.nullsDistinct = nullsDistinct;
     this.parts = parts;
-    this.identity = labels + " " + nullsDistinct + " " + predicate;
+    this.identity = labels + " " + nullsDistinct + " " + qualifier;
   }
 
   /** The key that consists of some columns. */
   static KeyExtractor ofColumns(
       TableDefinition table, List<Integer> positions, boolean nullsDistinct) {
+    return ofColumns(table, positions, collationsOf(table, positions), nullsDistinct);
+  }
+
+  /** This key of plain columns, with its text compared as that of the key that it refers to. */
+  KeyExtractor comparedAs(KeyExtractor parent) {
+    return ofColumns(table, positions, collationsOf(parent.table, parent.positions), nullsDistinct);
+  }
+
+  private static List<Collation> collationsOf(TableDefinition table, List<Integer> positions) {
+    return positions.stream()
+        .map(
+            position ->
+                requireNonNullElse(
+                    table.columns().get(position).type().collation(), Collation.BINARY))
+        .toList();
+  }
+
+  private static KeyExtractor ofColumns(
+      TableDefinition table,
+      List<Integer> positions,
+      List<Collation> collations,
+      boolean nullsDistinct) {
     List<Table.Column> columns = positions.stream().map(table.columns()::get).toList();
     return new KeyExtractor(
         table,
         positions,
         Lists.transform(columns, Table.Column::name),
         nullsDistinct,
-        "",
+        collations.toString(),
         row -> {
           @Nullable String[] fields = new String[columns.size()];
-          Arrays.setAll(
-              fields, i -> canonical(columns.get(i).type(), row[columns.get(i).position()]));
+          for (int i = 0; i < fields.length; i++) {
+            String field = canonical(columns.get(i).type(), row[columns.get(i).position()]);
+            fields[i] = field == null ? null : collations.get(i).key(field);
+          }
           return fields;
         });
   }

@@ -147,11 +147,18 @@ record ColumnExecutor(Transaction transaction, StatementContext context, WriteTa
                     new TableSyntax.Column(
                         change.column(),
                         change.type(),
+                        null,
                         List.of(),
                         new Clause(change.type().span(), Placement.LISTED))),
                 List.of()));
     ParsedSql using = change.using();
-    if (using == null && typed.columns().get(0).type().equals(column.type())) {
+    if (using == null
+        && typed
+            .columns()
+            .get(0)
+            .type()
+            .withCollation(column.type().collation())
+            .equals(column.type())) {
       return;
     }
     editable(change.column());

@@ -26,6 +26,7 @@ import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.StringLiteral;
+import dev.duroc.sql.DialectHints;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
@@ -108,6 +109,10 @@ final class CreateTableExecutor {
   }
 
   private long create(TableSyntax syntax, @Nullable RelNode rows) {
+    syntax.collations().stream()
+        .flatMap(name -> DialectHints.warning(name).stream())
+        .findFirst()
+        .ifPresent(context.host()::warn);
     TableDefinition written = TableDefinition.of(header.name(), syntax);
     TableDefinition requested =
         written.location() == null

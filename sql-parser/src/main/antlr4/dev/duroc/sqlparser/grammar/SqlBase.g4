@@ -175,7 +175,8 @@ columnOption
     | (('SET' | 'BY') 'DEFAULT' | 'DEFAULT' 'NULL')                                       # otherColumnOption
     | 'DEFAULT' defaultValue                                                             # columnDefault
     | 'ON' 'UPDATE' defaultValue                                                         # onUpdate
-    | ('CONSTRAINT' | 'COLLATE' | 'CHARACTER' 'SET') label                               # otherColumnOption
+    | 'COLLATE' (label '.')? (label | STRING)                                            # columnCollation
+    | ('CONSTRAINT' | 'CHARACTER' 'SET') label                                           # otherColumnOption
     | elementToken                                                                       # otherColumnOption
     ;
 
@@ -196,6 +197,7 @@ tableOption
     | 'WITH' '(' withOption (',' withOption)* ','? ')'                                   # withOptions
     | 'AUTO_INCREMENT' '='? NUMBER                                                       # firstSerial
     | 'STORED' 'AS' label                                                                # storedAs
+    | 'COLLATE' '='? (label | STRING)                                                    # tableCollation
     // No column holds a collection, and buckets only arrange the rows.
     | ( ('COLLECTION' 'ITEMS' | 'MAP' 'KEYS') 'TERMINATED' 'BY' quoted
       | ('CLUSTERED' | 'SORTED') 'BY' parenthesized

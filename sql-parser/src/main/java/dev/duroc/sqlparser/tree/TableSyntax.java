@@ -1,5 +1,7 @@
 package dev.duroc.sqlparser.tree;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.SqlToken;
 import java.util.List;
@@ -13,6 +15,17 @@ import org.jspecify.annotations.Nullable;
  * @param options without those that only tell another system how to store the rows
  */
 public record TableSyntax(Span span, List<Element> elements, List<Option> options) {
+  /** The names after each COLLATE, of the columns and of the table. */
+  public List<Text> collations() {
+    return Stream.concat(
+            Streams.stream(Iterables.filter(elements, Column.class))
+                .flatMap(column -> Stream.ofNullable(column.collation())),
+            options.stream()
+                .filter(option -> option.kind() == Option.Kind.COLLATION)
+                .map(Option::value))
+        .toList();
+  }
+
   /** A column, or something that is declared about columns. */
   public sealed interface Element {
     Clause clause();
@@ -76,7 +89,12 @@ public record TableSyntax(Span span, List<Element> elements, List<Option> option
    *
    * @param otherTokens the tokens of its clauses that have no effect
    */
-  public record Column(SqlToken name, TypeSyntax type, List<SqlToken> otherTokens, Clause clause)
+  public record Column(
+      SqlToken name,
+      TypeSyntax type,
+      @Nullable Text collation,
+      List<SqlToken> otherTokens,
+      Clause clause)
       implements Element {}
 
   /** {@code NOT NULL} */
@@ -168,6 +186,7 @@ public record TableSyntax(Span span, List<Element> elements, List<Option> option
       WITH,
       FIRST_SERIAL,
       STORED_AS,
+      COLLATION,
       UNKNOWN
     }
   }
