@@ -16,12 +16,13 @@ import org.jspecify.annotations.Nullable;
 public record RelationName(@Nullable String schema, String name, Span schemaSpan, Span span) {
   public static RelationName of(TableName written) {
     List<SqlToken> qualifiers = written.qualifiers();
+    if (qualifiers.isEmpty()) {
+      return of(null, written.unquoted(), written.last().span());
+    }
     return new RelationName(
         QualifiedNames.schemaOf(Lists.transform(qualifiers, SqlToken::unquoted)).orElse(null),
         written.unquoted(),
-        qualifiers.isEmpty()
-            ? written.span()
-            : qualifiers.get(0).span().to(Util.last(qualifiers).span()),
+        qualifiers.get(0).span().to(Util.last(qualifiers).span()),
         written.last().span());
   }
 

@@ -23,6 +23,7 @@ import dev.duroc.sqlparser.SyntaxLimits;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ParsedStatement;
+import dev.duroc.sqlparser.tree.SqlTrees;
 import dev.duroc.sqlparser.tree.ViewDefinition;
 import java.util.HashMap;
 import java.util.List;
@@ -120,7 +121,7 @@ public final class SqlPlanner {
   }
 
   /**
-   * Returns a planner whose queries can also read some rows, as {@link #boundName}. That is how
+   * Returns a planner whose queries can also read some rows, as {@link #boundTable}. That is how
    * UPDATE reads its table's rows with their ids, and RETURNING the rows that were written.
    */
   public SqlPlanner binding(String name, RelNode rows) {
@@ -129,9 +130,10 @@ public final class SqlPlanner {
     return planner;
   }
 
-  /** The name under which a query reads what {@link #binding} supplied. No user can write it. */
-  public static SqlIdentifier boundName(String name) {
-    return new SqlIdentifier(List.of(CatalogReader.BOUND_SCHEMA, name), SqlParserPos.ZERO);
+  /** The FROM item for the rows that {@link #binding} supplied. No user can write it. */
+  public static SqlNode boundTable(String name) {
+    return SqlTrees.as(
+        new SqlIdentifier(List.of(CatalogReader.BOUND_SCHEMA, name), SqlParserPos.ZERO), name);
   }
 
   Map<String, RelNode> bound() {

@@ -3,7 +3,6 @@ package dev.duroc.sqllexer;
 import dev.duroc.diagnostic.Span;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
 
 /** A cursor over the tokens of SQL text, without its comments, for messages that quote the text. */
 public final class SqlTokenStream {
@@ -39,9 +38,13 @@ public final class SqlTokenStream {
 
   /** Consumes these keywords or symbols if they all come next, in this order. */
   public boolean accept(String... sequence) {
-    boolean found = IntStream.range(0, sequence.length).allMatch(i -> peek(i).is(sequence[i]));
-    position += found ? sequence.length : 0;
-    return found;
+    for (int i = 0; i < sequence.length; i++) {
+      if (!peek(i).is(sequence[i])) {
+        return false;
+      }
+    }
+    position += sequence.length;
+    return true;
   }
 
   /** Consumes one token, or a whole parenthesised group. */

@@ -31,6 +31,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.SemiJoinContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TableAliasContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TableContext;
 import dev.duroc.sqlparser.tree.Marker;
+import dev.duroc.sqlparser.tree.SqlTrees;
 import dev.duroc.sqlparser.tree.TableName;
 import java.util.ArrayList;
 import java.util.List;
@@ -309,8 +310,7 @@ final class FromBuilder extends SqlBaseBaseVisitor<SqlNode> {
   }
 
   static SqlNode select(SqlNode item, @Nullable SqlNode from, SqlParserPos at) {
-    return new SqlSelect(
-        at, null, SqlNodeList.of(item), from, null, null, null, null, null, null, null, null, null);
+    return SqlTrees.select(List.of(item), from, null, at);
   }
 
   /** Builds the cross product of some tables. */

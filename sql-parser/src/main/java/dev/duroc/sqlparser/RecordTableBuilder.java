@@ -7,6 +7,7 @@ import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnDefinitionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.RecordTableContext;
 import dev.duroc.sqlparser.tree.Marker;
+import dev.duroc.sqlparser.tree.SqlTrees;
 import dev.duroc.sqlparser.tree.TypeSyntax;
 import java.util.List;
 import java.util.Locale;
@@ -14,8 +15,6 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
@@ -48,12 +47,8 @@ record RecordTableBuilder(NodeFactory nodes) {
                 at, List.of(objects, SqlLiteral.createBoolean(false, at))),
             new SqlIdentifier(OBJECTS, at),
             new SqlIdentifier(OBJECT, at));
-    SqlNodeList columns =
-        new SqlNodeList(table.columnDefinition().stream().map(this::column).toList(), at);
-    return SqlStdOperatorTable.LATERAL.createCall(
-        at,
-        new SqlSelect(
-            at, null, columns, from, null, null, null, null, null, null, null, null, null));
+    List<SqlNode> columns = table.columnDefinition().stream().map(this::column).toList();
+    return SqlStdOperatorTable.LATERAL.createCall(at, SqlTrees.select(columns, from, null, at));
   }
 
   private SqlNode column(ColumnDefinitionContext column) {

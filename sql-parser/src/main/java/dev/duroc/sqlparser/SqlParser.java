@@ -37,6 +37,10 @@ public final class SqlParser {
 
   /** Parses one statement, with the values of its parameters. */
   public static ParsedStatement statement(Span text, List<ParameterValue> values) {
+    return LiteralInsertParser.parse(text).orElseGet(() -> byGrammar(text, values));
+  }
+
+  private static ParsedStatement byGrammar(Span text, List<ParameterValue> values) {
     Matcher refused =
         text.dialect()
             .refusedStatement()

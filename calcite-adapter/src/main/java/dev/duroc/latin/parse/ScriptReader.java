@@ -284,6 +284,10 @@ public final class ScriptReader {
               ? values.expand(span, splitter.comments(), splitter.directives())
               : SubstitutedText.verbatim(span);
       activeObserver.substituted(expansion.text());
+      if (!replaced) {
+        statements.add(new UnparsedStatement(expansion, piece.relativeToStart(), renamers, depth));
+        continue;
+      }
       // A parameter's value may contain statements, so the text is split again.
       StatementSplitter again = new StatementSplitter(expansion.text(), source.dialect());
       for (Piece part = again.next(); part != null; part = again.next()) {

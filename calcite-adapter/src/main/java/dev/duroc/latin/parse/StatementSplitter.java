@@ -12,6 +12,7 @@ import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.StatementEnd;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -51,6 +52,10 @@ final class StatementSplitter {
    *     text
    */
   record Piece(Language language, int start, int body, int end, boolean closed) {
+    Piece relativeToStart() {
+      return new Piece(language, 0, body - start, end - start, closed);
+    }
+
     Piece asClosed() {
       return new Piece(language, start, body, end, true);
     }
@@ -78,6 +83,7 @@ final class StatementSplitter {
   private boolean nests;
 
   private final BitSet directives = new BitSet();
+  private final IdentityHashMap<Pattern, Matcher> matchers = new IdentityHashMap<>();
   private int at;
   private boolean afterSql;
 
@@ -168,7 +174,7 @@ final class StatementSplitter {
       searchStart = chars.charAt(at) == ';' ? at + 1 : chars.lineEnd(at);
       at = chars.skipWhitespace(searchStart, nests);
     }
-    Matcher keys = FOREIGN_KEY_SWITCH.matcher(text).region(from, at);
+    Matcher keys = matcherOf(FOREIGN_KEY_SWITCH).region(from, at);
     if (keys.find()) {
       at = keys.end();
       afterSql = true;
@@ -184,14 +190,14 @@ final class StatementSplitter {
     } else if (nests && text.startsWith("/*", at)) {
       return openComment(at);
     }
-    Matcher connect = CONNECT.matcher(text).region(at, text.length());
+    Matcher connect = matcherOf(CONNECT).region(at, text.length());
     if (connect.lookingAt()) {
       at = connect.end();
       return new Piece(Language.SQL, connect.start(), connect.start(), at, true);
     }
     String first = chars.wordAt(at);
     int second = chars.skipWhitespace(at + first.length());
-    Matcher setting = DialectSetting.PATTERN.matcher(text).region(at, text.length());
+    Matcher setting = matcherOf(DialectSetting.PATTERN).region(at, text.length());
     if (setting.lookingAt()) {
       Piece piece = sql(Language.SQL, at);
       dialect = Dialect.named(setting.group(1)).orElse(dialect);
@@ -217,7 +223,11 @@ final class StatementSplitter {
   }
 
   private boolean isAt(Pattern pattern) {
-    return pattern.matcher(text).region(at, text.length()).lookingAt();
+    return matcherOf(pattern).region(at, text.length()).lookingAt();
+  }
+
+  private Matcher matcherOf(Pattern pattern) {
+    return matchers.computeIfAbsent(pattern, each -> each.matcher(text));
   }
 
   /** Skips MySQL's {@code #} comments, which Pig Latin does not have. */

@@ -2,6 +2,7 @@ package dev.duroc.sql.rewrite;
 
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.FunctionRegistry;
+import dev.duroc.sqlparser.tree.SqlTrees;
 import dev.duroc.sqlparser.tree.TypeSyntax;
 import java.util.EnumSet;
 import java.util.List;
@@ -57,8 +58,7 @@ public record SqlNodeFactory(SqlParserPos at) {
   }
 
   SqlSelect select(SqlNode item, @Nullable SqlNode from) {
-    return new SqlSelect(
-        at, null, SqlNodeList.of(item), from, null, null, null, null, null, null, null, null, null);
+    return SqlTrees.select(List.of(item), from, null, at);
   }
 
   SqlNode string(String value) {

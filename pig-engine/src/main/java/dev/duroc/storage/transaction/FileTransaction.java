@@ -61,6 +61,9 @@ public final class FileTransaction {
   private final Set<FilePath> sweptFolders = new HashSet<>();
   private State state = State.EMPTY;
 
+  /** What the last garbage collection saw. Most statements of a dump change none of it. */
+  private List<Object> lastCollected = List.of();
+
   private FileTransaction(Storage storage, FilePath root, TransactionNames names, boolean durable) {
     this.storage = storage;
     this.root = root;
@@ -189,11 +192,16 @@ public final class FileTransaction {
 
   /** Deletes the staged files that neither the current state nor any of the others needs. */
   public void collectGarbage(Collection<State> savepoints) {
+    List<Object> situation = List.of(state, List.copyOf(savepoints), staged.size());
+    if (staged.isEmpty() || situation.equals(lastCollected)) {
+      return;
+    }
     Set<FilePath> garbage = new LinkedHashSet<>(staged);
     Stream.concat(Stream.of(state), savepoints.stream())
         .forEach(live -> live.sources.values().forEach(garbage::remove));
     garbage.forEach(path -> MetadataFiles.discard(storage, path));
     staged.removeAll(garbage);
+    lastCollected = situation;
   }
 
   /**

@@ -60,12 +60,12 @@ public final class ConstraintChecker {
   private final WriteTarget target;
   private final Changes changes;
   private final StatementContext context;
-  private final IdentityHashMap<KeyIndex, UniqueKey> uniqueKeys = new IdentityHashMap<>();
+  private final IdentityHashMap<KeyIndex, UniqueKey> uniqueKeys = new IdentityHashMap<>(1);
   private final List<TableRules.Reference> references;
   private final List<ForeignKeyLink> referrers;
   private final List<KeyIndex> maintained;
   private final List<PendingCheck> pendingChecks = new ArrayList<>();
-  private final IdentityHashMap<ForeignKeyLink, Cascade> cascades = new IdentityHashMap<>();
+  private final IdentityHashMap<ForeignKeyLink, Cascade> cascades = new IdentityHashMap<>(1);
   private boolean isDoomed;
 
   public ConstraintChecker(
@@ -80,30 +80,34 @@ public final class ConstraintChecker {
       indexes.discard(target.path());
     }
     // The table's own indexes cannot be built once it is changing.
-    rules.keys().stream()
-        .filter(key -> changes.inserts() || changes.updates(key.key()))
-        .forEach(key -> uniqueKeys.putIfAbsent(indexOf(key.key()), key));
+    for (UniqueKey key : rules.keys()) {
+      if (changes.inserts() || changes.updates(key.key())) {
+        uniqueKeys.putIfAbsent(indexOf(key.key()), key);
+      }
+    }
     boolean checked = transaction.checksForeignKeysOf(target);
     references =
         !checked
             ? List.of()
-            : rules.references().stream()
-                .filter(key -> changes.inserts() || changes.updates(key.key()))
-                .toList();
+            : changes.inserts()
+                ? rules.references()
+                : rules.references().stream().filter(key -> changes.updates(key.key())).toList();
     referrers =
         !checked || !changes.edits()
             ? List.of()
             : rules.referrers().stream()
                 .filter(link -> changes.deletes() || changes.updates(link.parentKey()))
                 .toList();
-    references.stream()
-        .filter(key -> key.mayBeSelfReference(target))
-        .map(key -> key.link().get())
-        .filter(ForeignKeyLink::isSelfReference)
-        .forEach(link -> indexOf(link.parentKey()));
-    referrers.stream()
-        .filter(ForeignKeyLink::isSelfReference)
-        .forEach(link -> indexOf(link.childKey()));
+    for (TableRules.Reference key : references) {
+      if (key.mayBeSelfReference(target) && key.link().get().isSelfReference()) {
+        indexOf(key.link().get().parentKey());
+      }
+    }
+    for (ForeignKeyLink link : referrers) {
+      if (link.isSelfReference()) {
+        indexOf(link.childKey());
+      }
+    }
     maintained = indexes.beforeChanging(target);
   }
 
@@ -142,7 +146,9 @@ public final class ConstraintChecker {
   }
 
   public List<Cascade> cascades() {
-    return referrers.stream().map(cascades::get).filter(Objects::nonNull).toList();
+    return cascades.isEmpty()
+        ? List.of()
+        : referrers.stream().map(cascades::get).filter(Objects::nonNull).toList();
   }
 
   private void update(

@@ -1,5 +1,7 @@
 package dev.duroc.database.constraint;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -37,6 +39,6 @@ public final class KeyIndex {
   }
 
   private static ByteBuffer fingerprint(String value) {
-    return ByteBuffer.wrap(FINGERPRINT.hashUnencodedChars(value).asBytes());
+    return ByteBuffer.wrap(FINGERPRINT.hashBytes(value.getBytes(UTF_8)).asBytes());
   }
 }

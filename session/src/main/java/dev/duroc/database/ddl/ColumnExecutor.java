@@ -20,7 +20,6 @@ import dev.duroc.database.constraint.Transaction;
 import dev.duroc.database.store.RecordFormatter;
 import dev.duroc.database.store.RowEncoder;
 import dev.duroc.database.store.RowSource;
-import dev.duroc.database.store.SqlTrees;
 import dev.duroc.database.store.StatementContext;
 import dev.duroc.database.store.TableLocation;
 import dev.duroc.database.store.ValuesEvaluator;
@@ -33,6 +32,7 @@ import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.Alteration;
 import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.SqlTrees;
 import dev.duroc.sqlparser.tree.StatementIndex;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.TableSyntax.Clause;
@@ -338,7 +338,7 @@ record ColumnExecutor(Transaction transaction, StatementContext context, WriteTa
                         using == null
                             ? SqlTrees.column(table.name(), column.name())
                             : using.newTree()),
-                    SqlTrees.bound(table.name()),
+                    SqlPlanner.boundTable(table.name()),
                     null));
     RowSource rows = context.rows(sql.prepare(query).requireBound().plan());
     RowEncoder old = new RowEncoder(table.table(), context.clock());

@@ -7,7 +7,6 @@ import dev.duroc.database.constraint.KeyIndex;
 import dev.duroc.database.constraint.TableRules;
 import dev.duroc.database.constraint.UniqueKey;
 import dev.duroc.database.store.RowEncoder;
-import dev.duroc.database.store.SqlTrees;
 import dev.duroc.database.store.WriteTarget;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
@@ -19,6 +18,7 @@ import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.SqlStatement.OnConflict;
+import dev.duroc.sqlparser.tree.SqlTrees;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.TableSyntax.KeyPart;
 import dev.duroc.value.Tuple;
@@ -107,7 +107,7 @@ final class ConflictHandler {
             items ->
                 SqlTrees.select(
                     RelNodes.concat(items, List.of(SqlTrees.column(EXCLUDED, ORDER))),
-                    SqlTrees.join(scope.target(), SqlTrees.bound(EXCLUDED), sameKey()),
+                    SqlTrees.join(scope.target(), SqlPlanner.boundTable(EXCLUDED), sameKey()),
                     condition == null ? null : condition.newTree()),
             () -> {
               throw RowEditor.changedTwice("ON CONFLICT DO UPDATE");

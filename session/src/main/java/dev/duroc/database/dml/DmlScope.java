@@ -1,12 +1,12 @@
 package dev.duroc.database.dml;
 
-import dev.duroc.database.store.SqlTrees;
 import dev.duroc.database.store.StatementContext;
 import dev.duroc.database.store.WriteTarget;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement.DmlClauses;
+import dev.duroc.sqlparser.tree.SqlTrees;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -59,6 +59,6 @@ record DmlScope(ParsedStatement statement, DmlClauses clauses, StatementContext 
 
   /** The FROM item for those rows. */
   SqlNode target() {
-    return SqlTrees.bound(alias());
+    return SqlPlanner.boundTable(alias());
   }
 }

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 record ReferentialActions(Transaction transaction, StatementContext context) {
   void run(ConstraintChecker first) {
+    if (first.pendingChecks().isEmpty() && first.cascades().isEmpty()) {
+      return;
+    }
     List<PendingCheck> checks = new ArrayList<>(first.pendingChecks());
     Deque<ConstraintChecker.Cascade> cascades = new ArrayDeque<>(first.cascades());
     while (!cascades.isEmpty()) {

@@ -7,12 +7,12 @@ import dev.duroc.algebra.RelNodes;
 import dev.duroc.catalog.Table;
 import dev.duroc.database.constraint.TableRules;
 import dev.duroc.database.store.RowSource;
-import dev.duroc.database.store.SqlTrees;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sql.function.WholeRow;
 import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.SqlTrees;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -166,7 +166,7 @@ final class Returning {
       from =
           SqlTrees.join(
               from,
-              SqlTrees.bound(source.alias()),
+              SqlPlanner.boundTable(source.alias()),
               SqlTrees.call(
                   SqlStdOperatorTable.EQUALS,
                   SqlTrees.column(scope.alias(), ORDINAL),

@@ -23,7 +23,9 @@ import dev.duroc.value.SqlClock;
 import dev.duroc.value.Tuple;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -42,10 +44,13 @@ public final class RowEncoder {
 
   private final TableDefinition table;
   private final SqlClock clock;
+  private final Map<String, Integer> positionsByName = new HashMap<>();
+  private final List<Integer> inOrder;
 
   public RowEncoder(TableDefinition table, SqlClock clock) {
     this.table = table;
     this.clock = clock;
+    this.inOrder = IntStream.range(0, width()).boxed().toList();
   }
 
   public int width() {
@@ -53,6 +58,10 @@ public final class RowEncoder {
   }
 
   public int position(String name, Span span) {
+    return positionsByName.computeIfAbsent(name, unused -> find(name, span));
+  }
+
+  private int find(String name, Span span) {
     List<Table.Column> found = Identifiers.matching(name, table.columns(), Table.Column::name);
     if (found.size() > 1) {
       throw Diagnostic.error(
@@ -74,7 +83,7 @@ public final class RowEncoder {
     if (names.isEmpty() ? count > width() : count != names.size()) {
       throw WriteErrors.wrongCount(table, names, count, span);
     } else if (names.isEmpty()) {
-      return IntStream.range(0, count).boxed().toList();
+      return inOrder.subList(0, count);
     }
     List<Integer> positions = new ArrayList<>();
     for (SqlToken name : names) {

@@ -9,6 +9,7 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.SqlTrees;
 import dev.duroc.value.Tuple;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -66,7 +67,7 @@ public record RowExpression(RelDataType type, TupleFunction function) {
             () ->
                 SqlTrees.select(
                     List.of(wrapper.apply(expression.newTree())),
-                    SqlTrees.bound(target.name()),
+                    SqlPlanner.boundTable(target.name()),
                     null));
     try {
       return of(sql.binding(target.name(), row).prepare(query).requireBound().plan(), context);

@@ -158,10 +158,12 @@ public final class TableStore {
   public void append(WriteTarget target, byte[] records) {
     PendingRecords all = PendingRecords.add(pending.get(target.path()), target, records);
     pending =
-        ImmutableMap.<FilePath, PendingRecords>builder()
-            .putAll(pending)
-            .put(target.path(), all)
-            .buildKeepingLast();
+        pending.size() == 1 && pending.containsKey(target.path())
+            ? ImmutableMap.of(target.path(), all)
+            : ImmutableMap.<FilePath, PendingRecords>builder()
+                .putAll(pending)
+                .put(target.path(), all)
+                .buildKeepingLast();
     if (all.bytes() > MAX_PENDING_BYTES) {
       flush();
     }

@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A session's stores: the data directory, if it has one, and that of its temporary tables. */
@@ -70,7 +69,10 @@ public final class TableStores implements AutoCloseable {
   }
 
   public List<TableStore> all() {
-    return Stream.concat(persistent().stream(), temporary().stream()).toList();
+    TableStore created = temporary().orElse(null);
+    return persistent == null
+        ? (created == null ? List.of() : List.of(created))
+        : created == null ? List.of(persistent) : List.of(persistent, created);
   }
 
   /** The catalog of the data directory or, if there is none, of the temporary tables. */
@@ -126,7 +128,10 @@ public final class TableStores implements AutoCloseable {
   }
 
   public Map<TableStore, TableStore.Savepoint> savepoint() {
-    return Maps.toMap(all(), TableStore::savepoint);
+    List<TableStore> all = all();
+    return all.size() == 1
+        ? Map.of(all.get(0), all.get(0).savepoint())
+        : Maps.toMap(all, TableStore::savepoint);
   }
 
   public void rollbackTo(Map<TableStore, TableStore.Savepoint> savepoint) {

@@ -7,6 +7,7 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.SqlTrees;
 import dev.duroc.sqlparser.tree.ValuesItem;
 import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.BinaryType;

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * an effect.
  */
 public final class Settings {
+  private static final Pattern OFFSET_ZONE = Pattern.compile("(GMT|UTC?)?[-+]");
+
   /** Whether STOREs are batched to share one pass over their input. */
   public static final String MULTI_QUERY = "opt.multiquery";
 
@@ -127,7 +130,8 @@ public final class Settings {
     ZoneId id =
         values.containsKey(TIME_ZONE) ? timeZone().toTimeZone().toZoneId() : ZoneId.systemDefault();
     // Java writes an offset as in GMT+02:00, which in SQL would mean the opposite.
-    return id.getId().matches("(GMT|UTC?)?[-+].*") && id.normalized() instanceof ZoneOffset offset
+    return OFFSET_ZONE.matcher(id.getId()).lookingAt()
+            && id.normalized() instanceof ZoneOffset offset
         ? TimeZones.ofOffset(offset.getTotalSeconds())
         : SqlTimeZone.of(id);
   }

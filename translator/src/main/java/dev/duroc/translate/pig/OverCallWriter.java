@@ -71,14 +71,18 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
       all.addAll(List.of(Expression.literal(call.before()), Expression.literal(call.after())));
     }
     all.addAll(options);
-    script.defineFunction(
-        "Stitch",
-        FunctionSpec.of(PIGGYBANK + "Stitch"),
-        "Over computes one value for each row of a bag, and Stitch appends it to that row.");
+    script
+        .preamble()
+        .define(
+            "Stitch",
+            FunctionSpec.of(PIGGYBANK + "Stitch"),
+            "Over computes one value for each row of a bag, and Stitch appends it to that row.");
     String defined =
-        script.defineFunction(
-            CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, Nouns.words(name)) + "Over",
-            FunctionSpec.of(PIGGYBANK + "Over", name + ":" + type));
+        script
+            .preamble()
+            .define(
+                CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, Nouns.words(name)) + "Over",
+                FunctionSpec.of(PIGGYBANK + "Over", name + ":" + type));
     return PigExpression.of(
         Expression.call(defined, all.toArray(Expression[]::new)),
         type,

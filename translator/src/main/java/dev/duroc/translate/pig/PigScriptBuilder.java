@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Span;
@@ -15,7 +13,6 @@ import dev.duroc.latin.syntax.FunctionSpec;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Statement;
-import dev.duroc.latin.syntax.StringLiteral;
 import dev.duroc.translate.pig.expression.ForeignLetters;
 import dev.duroc.translate.pig.expression.Guards;
 import dev.duroc.translate.pig.expression.RexTranslator;
@@ -27,13 +24,11 @@ import dev.duroc.value.SqlTimeZone;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -43,20 +38,10 @@ import org.jspecify.annotations.Nullable;
  * statement.
  */
 final class PigScriptBuilder implements ScriptAnnotations {
-  /**
-   * A statement and the comments above it.
-   *
-   * @param heading the comments that open a section, if this is its first statement
-   */
-  private record Paragraph(
-      List<String> heading, List<String> comments, Statement statement, List<Span> sql) {}
-
   private final PigNameAllocator aliases = new PigNameAllocator();
   private final Set<String> nested = new HashSet<>();
-  private final PigNameAllocator functionNames = new PigNameAllocator();
-  private final Map<FunctionSpec, String> functions = new HashMap<>();
   private final List<String> title = new ArrayList<>();
-  private final Map<String, Paragraph> preamble = new LinkedHashMap<>();
+  private final Preamble preamble = new Preamble();
   private final List<Paragraph> body = new ArrayList<>();
   private final Map<Operator, String> loads = new HashMap<>();
   private final Map<String, List<String>> loadComments =
@@ -114,6 +99,10 @@ final class PigScriptBuilder implements ScriptAnnotations {
   /** An empty script for the same data. */
   PigScriptBuilder another() {
     return new PigScriptBuilder(zone, style, data, plainFiles);
+  }
+
+  Preamble preamble() {
+    return preamble;
   }
 
   Style style() {
@@ -297,13 +286,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
     aliases.release(alias);
     String name = aliases.alias(preferredName);
     assigned.put((Operator) assign.value(), name);
-    body.set(
-        body.size() - 1,
-        new Paragraph(
-            last.heading(),
-            last.comments(),
-            recordAssignment(name, (Operator) assign.value()),
-            last.sql()));
+    body.set(body.size() - 1, last.with(recordAssignment(name, (Operator) assign.value())));
     return name;
   }
 
@@ -398,21 +381,6 @@ final class PigScriptBuilder implements ScriptAnnotations {
     };
   }
 
-  /**
-   * Adds a DEFINE for a function at the top of the script, and returns the function's unique name.
-   */
-  String defineFunction(String preferredName, FunctionSpec function, String... comments) {
-    String name = functions.computeIfAbsent(function, unused -> functionNames.field(preferredName));
-    preamble.putIfAbsent(
-        name,
-        new Paragraph(
-            List.of(),
-            List.of(comments),
-            new Statement.DefineFunction(Span.NOWHERE, Name.of(name), function),
-            List.of()));
-    return name;
-  }
-
   private Statement recordAssignment(String alias, Operator operator) {
     if (style == Style.TEXTBOOK) {
       guessed.add(alias, operator);
@@ -448,12 +416,12 @@ final class PigScriptBuilder implements ScriptAnnotations {
 
   @Override
   public void define(String name, FunctionSpec function) {
-    defineFunction(name, function);
+    preamble.define(name, function);
   }
 
   @Override
   public void ignoreTimeZone() {
-    set(
+    preamble.set(
         "pig.datetime.default.tz",
         "+00:00",
         "SQL's dates have no time zone, so no day is shortened by summer time.");
@@ -470,59 +438,25 @@ final class PigScriptBuilder implements ScriptAnnotations {
     ignoreTimeZone();
   }
 
-  /** Adds a shell command at the top of the script. */
-  void shell(String reason, String command) {
-    Statement sh =
-        new Statement.Command(
-            Span.NOWHERE, Name.of("sh"), ImmutableList.of(StringLiteral.of(command)));
-    preamble.put(command, new Paragraph(List.of(), List.of(reason), sh, List.of()));
-  }
-
-  private void set(String key, String value, String reason) {
-    Statement set =
-        new Statement.Command(
-            Span.NOWHERE,
-            Name.of("set"),
-            ImmutableList.of(StringLiteral.of(key), StringLiteral.of(value)));
-    preamble.put(key, new Paragraph(List.of(), List.of(reason), set, List.of()));
-  }
-
   PigScript print(boolean comments) {
     if (splits && ignoresFields) {
-      set(
+      preamble.set(
           "pig.optimizer.rules.disabled",
           "ColumnMapKeyPrune",
           "Pig can loop for ever if it prunes all the fields of a relation that has another reader.");
     }
-    StringBuilder text = new StringBuilder();
-    List<PigScript.Part> parts = new ArrayList<>();
-    Consumer<String> comment =
-        line -> text.append(comments ? StatementPrinter.comment(line) + "\n" : "");
-    title.forEach(comment);
-    assumptions.sentence(written.size() > 1).ifPresent(comment);
-    for (Paragraph paragraph : Iterables.concat(preamble.values(), body)) {
-      boolean inBody = parts.size() >= preamble.size();
-      boolean opensSection = !paragraph.heading().isEmpty() || parts.size() == preamble.size();
-      boolean needsBlankLine =
-          !paragraph.comments().isEmpty() || !(paragraph.statement() instanceof Statement.Assign);
-      text.append(
-          inBody && !text.isEmpty() && (opensSection || (comments && needsBlankLine)) ? "\n" : "");
-      paragraph.heading().forEach(comment);
-      text.append(comments && !paragraph.heading().isEmpty() ? "\n" : "");
-      paragraph.comments().forEach(comment);
-      int start = text.length();
-      text.append(
-          StatementPrinter.print(
-              style == Style.TEXTBOOK
-                  ? GuessedSchemas.withoutPlaceholder(
-                      paragraph.statement(), Lists.transform(body, Paragraph::statement))
-                  : paragraph.statement()));
-      parts.add(new PigScript.Part(start, text.length(), List.copyOf(paragraph.sql())));
-      text.append('\n');
-    }
-    text.append(comments && !heading.isEmpty() ? "\n" : "");
-    heading.forEach(comment);
-    return new PigScript(text.toString(), parts, guarded);
+    PigScriptPrinter printer = new PigScriptPrinter(comments);
+    printer.comments(title);
+    printer.comments(assumptions.sentence(written.size() > 1).stream().toList());
+    printer.preamble(preamble.paragraphs());
+    List<Statement> statements = Lists.transform(body, Paragraph::statement);
+    printer.body(
+        style == Style.TEXTBOOK
+            ? Lists.transform(
+                body,
+                each -> each.with(GuessedSchemas.withoutPlaceholder(each.statement(), statements)))
+            : body);
+    return printer.finish(heading, guarded);
   }
 
   @Override

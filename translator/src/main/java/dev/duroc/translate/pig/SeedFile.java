@@ -39,9 +39,11 @@ final class SeedFile {
     String path = table.map(Table::path).orElse(OWN_FILE);
     script.addComment(comment);
     if (table.isEmpty()) {
-      script.shell(
-          "There is no table with a line to build on, so make a file of one.",
-          "echo line > " + OWN_FILE);
+      script
+          .preamble()
+          .shell(
+              "There is no table with a line to build on, so make a file of one.",
+              "echo line > " + OWN_FILE);
     } else if (!(table.get().format() instanceof FileFormat.Table format && format.header())) {
       script.note("That needs " + path + " to have at least one line.");
     }

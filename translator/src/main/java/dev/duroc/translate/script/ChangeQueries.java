@@ -9,6 +9,7 @@ import dev.duroc.sqlparser.tree.Alteration;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
+import dev.duroc.sqlparser.tree.SqlTrees;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.ValuesItem;
 import java.math.BigDecimal;
@@ -18,8 +19,6 @@ import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +54,7 @@ record ChangeQueries(ParsedStatement statement) {
                 List.of(
                     star(),
                     condition == null
-                        ? SqlLiteral.createBoolean(true, NOWHERE)
+                        ? SqlTrees.bool(true)
                         : SqlStdOperatorTable.IS_TRUE.createCall(NOWHERE, condition.newTree())),
                 trees(values)),
         update.table().last(),
@@ -110,7 +109,7 @@ record ChangeQueries(ParsedStatement statement) {
                 Iterables.filter(add.additions().elements(), TableSyntax.Column.class)) {
               items.add(
                   SqlStdOperatorTable.AS.createCall(
-                      NOWHERE, SqlLiteral.createNull(NOWHERE), name(column.name())));
+                      NOWHERE, SqlTrees.nullValue(), name(column.name())));
             }
           }
           ChangePlanner.columnOf(action).ifPresent(column -> items.add(name(column)));
@@ -123,7 +122,7 @@ record ChangeQueries(ParsedStatement statement) {
 
   /** One row of values, in which DEFAULT is NULL. */
   ParsedSql row(List<ValuesItem> values) {
-    return query(() -> select(trees(values), null, null));
+    return query(() -> SqlTrees.select(trees(values), null, null));
   }
 
   private ParsedSql select(
@@ -133,7 +132,7 @@ record ChangeQueries(ParsedStatement statement) {
       Supplier<@Nullable SqlNode> where) {
     return query(
         () ->
-            select(
+            SqlTrees.select(
                 items.get(),
                 alias.equals(table)
                     ? name(table)
@@ -144,24 +143,6 @@ record ChangeQueries(ParsedStatement statement) {
 
   private ParsedSql query(Supplier<SqlNode> tree) {
     return new ParsedSql(statement.span(), statement.index(), tree);
-  }
-
-  private static SqlNode select(
-      List<SqlNode> items, @Nullable SqlNode from, @Nullable SqlNode where) {
-    return new SqlSelect(
-        NOWHERE,
-        null,
-        new SqlNodeList(items, NOWHERE),
-        from,
-        where,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null);
   }
 
   private static List<SqlNode> trees(List<ValuesItem> values) {
@@ -179,10 +160,10 @@ record ChangeQueries(ParsedStatement statement) {
       return SqlLiteral.createExactNumeric(
           new BigDecimal(value.toString()).toPlainString(), NOWHERE);
     } else if (value instanceof Boolean bool) {
-      return SqlLiteral.createBoolean(bool, NOWHERE);
+      return SqlTrees.bool(bool);
     }
     return value == null
-        ? SqlLiteral.createNull(NOWHERE)
+        ? SqlTrees.nullValue()
         : SqlLiteral.createCharString(value.toString(), NOWHERE);
   }
 

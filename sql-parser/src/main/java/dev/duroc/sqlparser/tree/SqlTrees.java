@@ -1,6 +1,5 @@
-package dev.duroc.database.store;
+package dev.duroc.sqlparser.tree;
 
-import dev.duroc.sql.SqlPlanner;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
@@ -17,7 +16,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the parts of queries that a statement implies, and that therefore have no position. */
+/** Builds the parts of queries that a statement implies. Most have no position. */
 public final class SqlTrees {
   private static final SqlParserPos NOWHERE = SqlParserPos.ZERO;
 
@@ -25,10 +24,15 @@ public final class SqlTrees {
 
   public static SqlSelect select(
       List<SqlNode> items, @Nullable SqlNode from, @Nullable SqlNode where) {
+    return select(items, from, where, NOWHERE);
+  }
+
+  public static SqlSelect select(
+      List<SqlNode> items, @Nullable SqlNode from, @Nullable SqlNode where, SqlParserPos at) {
     return new SqlSelect(
-        NOWHERE,
+        at,
         null,
-        new SqlNodeList(items, NOWHERE),
+        new SqlNodeList(items, at),
         from,
         where,
         null,
@@ -39,11 +43,6 @@ public final class SqlTrees {
         null,
         null,
         null);
-  }
-
-  /** A FROM item for rows that {@link SqlPlanner#binding} has supplied under a name. */
-  public static SqlNode bound(String name) {
-    return as(SqlPlanner.boundName(name), name);
   }
 
   public static SqlNode as(SqlNode node, String name) {
