@@ -68,6 +68,12 @@ public final class FileScan extends AbstractRelNode {
     return super.explainTerms(writer).item("files", location).item("format", format);
   }
 
+  /** Leaves out the format, which is costly to hash and rarely tells two scans apart. */
+  @Override
+  public int deepHashCode() {
+    return location.path().hashCode();
+  }
+
   @Override
   public boolean deepEquals(@Nullable Object other) {
     return super.deepEquals(other)

@@ -15,11 +15,9 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +38,7 @@ final class FileTableCache {
   private final Map<String, CacheEntry> entries = new HashMap<>();
 
   /** The tables whose sampled types were, or may have been, wrong. */
-  private final Set<Inputs> needsFullSample = new HashSet<>();
+  private final List<Inputs> needsFullSample = new ArrayList<>();
 
   /** The file versions from which each table was inferred, kept while the table is in use. */
   private final Map<Table, Map<URI, FileVersion>> versions = new MapMaker().weakKeys().makeMap();
@@ -122,6 +120,7 @@ final class FileTableCache {
         .removeIf(
             cached ->
                 cached.table().format().sniffResult().provisional()
+                    && !needsFullSample.contains(cached.inputs())
                     && needsFullSample.add(cached.inputs()));
   }
 

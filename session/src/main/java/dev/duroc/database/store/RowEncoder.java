@@ -210,7 +210,7 @@ public final class RowEncoder {
 
   /** The positions of all the columns. */
   public List<Integer> allPositions() {
-    return IntStream.range(0, width()).boxed().toList();
+    return inOrder;
   }
 
   /** Returns the values of some fields, in a tuple that has a place for every column. */
