@@ -4,6 +4,7 @@ import static dev.duroc.hdfs.HdfsCluster.BLOCK_BYTES;
 import static dev.duroc.hdfs.HdfsCluster.path;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.duroc.algebra.FileFormat;
@@ -152,6 +153,43 @@ class HdfsTest {
       run(farm, "DROP TABLE kept");
     }
     assertThat(hdfs.names("/farm")).doesNotContain("kept");
+  }
+
+  @Test
+  void aLargeTableIsReadAsItWasWhateverIsCommittedMeanwhile() throws Exception {
+    hdfs.files().mkdirs(HdfsCluster.path("/ledger"));
+    String ledger = "jdbc:duroc:" + hdfs.files().getUri() + "/ledger";
+    String total = "SELECT COUNT(*), SUM(n) FROM wide";
+    try (Connection writer = DriverManager.getConnection(ledger);
+        Connection reader = DriverManager.getConnection(ledger)) {
+      run(
+          writer,
+          "CREATE TABLE wide AS SELECT 1 AS n, REPEAT('x', 1000) AS pad FROM GENERATE_SERIES(1, 6000)");
+      run(reader, "BEGIN ISOLATION LEVEL REPEATABLE READ");
+      assertThat(run(reader, total)).containsExactly("6000|6000");
+      run(writer, "UPDATE wide SET n = 2");
+      assertThat(run(writer, total)).containsExactly("6000|12000");
+      assertThat(run(reader, total)).containsExactly("6000|6000");
+      run(reader, "COMMIT AND CHAIN");
+      assertThat(run(reader, total)).containsExactly("6000|12000");
+      run(writer, "TRUNCATE wide");
+      assertThat(run(reader, total)).containsExactly("6000|12000");
+
+      // The hour passes, and something else is written.
+      for (String folder : List.of("/ledger/", "/ledger/wide/")) {
+        for (String name : hdfs.names(folder).filter(name -> name.contains("-until-")).toList()) {
+          hdfs.files()
+              .rename(
+                  HdfsCluster.path(folder + name),
+                  HdfsCluster.path(folder + name.replaceFirst("until-\\d+", "until-1")));
+        }
+      }
+      run(writer, "CREATE TABLE other (n INT)");
+      assertThat(hdfs.names("/ledger/wide")).containsExactly("_duroc", "part-000001-000000.csv");
+      assertThat(hdfs.names("/ledger")).noneMatch(name -> name.startsWith(".duroc-tx-"));
+      assertThatThrownBy(() -> run(reader, total))
+          .hasMessageContaining("changed while it was being read");
+    }
   }
 
   @Test

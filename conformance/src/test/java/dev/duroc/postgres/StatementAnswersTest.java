@@ -92,10 +92,6 @@ class StatementAnswersTest {
       // an error.
       String sql = aborted && step.equals("COMMIT") ? "ROLLBACK" : step;
       String expected = postgres.answer(sql);
-      if (expected.equals("error 55006")) {
-        // PostgreSQL refuses DDL on a table that has deferred checks, which Duroc need not.
-        break;
-      }
       String actual = duroc.answer(sql);
       if (!expected.equals(actual)) {
         return Optional.of(

@@ -143,7 +143,7 @@ public final class Database implements AutoCloseable {
       }
       return result;
     } else if (statement instanceof TransactionStatement control) {
-      transactions.execute(control, context);
+      new TransactionStatementExecutor(transactions, transaction, context).run(control);
       if (control instanceof TransactionStatement.SetModes set && set.forSession()) {
         settings.markChanged();
       }

@@ -37,7 +37,7 @@ public interface FileStore {
   /**
    * Holds a file open, if this file system then keeps its content when it is replaced or deleted.
    */
-  default Optional<HeldFile> hold(FilePath file) throws IOException {
+  default Optional<HeldFile> hold(FileEntry file) throws IOException {
     return Optional.empty();
   }
 

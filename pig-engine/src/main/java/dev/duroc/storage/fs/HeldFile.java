@@ -2,11 +2,12 @@ package dev.duroc.storage.fs;
 
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
+import java.io.IOException;
 import java.io.InputStream;
 
 /** The content that a file had when it was opened, whatever has its name now. Thread-safe. */
 public interface HeldFile extends Closeable {
-  InputStream open(long offset);
+  InputStream open(long offset) throws IOException;
 
   static HeldFile of(byte[] content) {
     return new HeldFile() {

@@ -10,6 +10,7 @@ import dev.duroc.storage.fs.FileBlock;
 import dev.duroc.storage.fs.FileEntry;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.fs.FileStore;
+import dev.duroc.storage.fs.HeldFile;
 import dev.duroc.storage.fs.Permissions;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -134,6 +135,25 @@ public final class HadoopFileStore implements FileStore, AutoCloseable {
       throw e;
     }
     return input;
+  }
+
+  /** HDFS opens a file by its inode, whatever it is called, for as long as it is not deleted. */
+  @Override
+  public Optional<HeldFile> hold(FileEntry file) {
+    if (!file.path().scheme().equals("hdfs")) {
+      return Optional.empty();
+    }
+    FilePath inode = file.path().resolve("/.reserved/.inodes/" + file.version().id());
+    return Optional.of(
+        new HeldFile() {
+          @Override
+          public InputStream open(long offset) throws IOException {
+            return HadoopFileStore.this.open(inode, offset);
+          }
+
+          @Override
+          public void close() {}
+        });
   }
 
   @Override

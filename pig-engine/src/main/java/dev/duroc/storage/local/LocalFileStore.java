@@ -159,8 +159,10 @@ public final class LocalFileStore implements FileStore {
   }
 
   @Override
-  public Optional<HeldFile> hold(FilePath file) throws IOException {
-    return UNIX ? Optional.of(new OpenFile(FileChannel.open(file.toLocal()))) : Optional.empty();
+  public Optional<HeldFile> hold(FileEntry file) throws IOException {
+    return UNIX
+        ? Optional.of(new OpenFile(FileChannel.open(file.path().toLocal())))
+        : Optional.empty();
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.fs.HeldFile;
 import dev.duroc.storage.fs.InputFile;
 import dev.duroc.storage.transaction.FileOverlay;
+import dev.duroc.storage.transaction.RetiredFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -21,15 +22,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.calcite.util.Util;
 
 /**
  * The files that a table had at one moment, kept readable as far as their file system allows. Local
- * parts are held open. Elsewhere a small table is held in memory, and so is a part that the next
- * INSERT would replace; reading any other part fails if it has been rewritten.
+ * parts are held open. On HDFS small parts are copied into memory, and the others outlast a commit
+ * as {@link RetiredFiles}.
  */
 final class PinnedTable {
-  private static final long MAX_BYTES_HELD = 4 << 20;
+  private static final long MAX_BYTES_COPIED = 64 << 20;
   private static final int MAX_OPEN_FILES = 1024;
 
   private final Storage storage;
@@ -48,10 +48,11 @@ final class PinnedTable {
     this.files = files;
     List<TableFolder.Part> parts =
         files.stream().flatMap(file -> TableFolder.Part.of(file).stream()).toList();
-    boolean small = files.stream().mapToLong(FileEntry::size).sum() <= MAX_BYTES_HELD;
+    long copied = 0;
     try {
       for (TableFolder.Part part : Lists.reverse(parts)) {
-        pin(part.file().path(), small || (part.equals(Util.last(parts)) && !part.isFull()));
+        copied += part.isFull() ? 0 : part.file().size();
+        pin(part.file(), !part.isFull() && copied <= MAX_BYTES_COPIED);
       }
     } catch (RuntimeException e) {
       release();
@@ -66,7 +67,7 @@ final class PinnedTable {
   /** The files to scan, for a location that is this table's folder. */
   List<InputFile> inputs(FilePath folder, FileLocation location) {
     Map<FilePath, ImmutableList<FileBlock>> blocks = new HashMap<>();
-    if (!folder.isLocal() && held.size() < files.size()) {
+    if (!folder.isLocal() && fleeting.size() < files.size()) {
       storage
           .find(folder)
           .map(storage::listLocated)
@@ -124,25 +125,26 @@ final class PinnedTable {
     }
   }
 
-  private void pin(FilePath part, boolean inMemory) {
-    if (inMemory || !overlay.storedAt(part).equals(Optional.of(part))) {
-      fleeting.add(part);
+  private void pin(FileEntry part, boolean small) {
+    FilePath path = part.path();
+    if (small || !overlay.storedAt(path).equals(Optional.of(path))) {
+      fleeting.add(path);
     }
-    storage.checkAccess(part, AccessControl.Access.READ);
+    storage.checkAccess(path, AccessControl.Access.READ);
     storage
         .attempt(
             "read",
-            part,
+            path,
             store -> {
-              Optional<HeldFile> open =
-                  held.size() < MAX_OPEN_FILES ? store.hold(part) : Optional.empty();
-              if (open.isPresent() || !inMemory) {
+              boolean holds = path.isLocal() ? held.size() < MAX_OPEN_FILES : !small;
+              Optional<HeldFile> open = holds ? store.hold(part) : Optional.empty();
+              if (open.isPresent() || !small) {
                 return open;
               }
-              try (InputStream content = store.open(part, 0)) {
+              try (InputStream content = store.open(path, 0)) {
                 return Optional.of(HeldFile.of(content.readAllBytes()));
               }
             })
-        .ifPresent(file -> held.put(part, file));
+        .ifPresent(file -> held.put(path, file));
   }
 }

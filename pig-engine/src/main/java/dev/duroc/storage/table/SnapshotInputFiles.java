@@ -12,6 +12,7 @@ import dev.duroc.storage.fs.InputFiles;
 import dev.duroc.storage.fs.StorageErrors;
 import dev.duroc.storage.version.GrowingFile;
 import dev.duroc.storage.version.VersionCheckingStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -121,7 +122,14 @@ public final class SnapshotInputFiles implements InputFiles {
   public InputStream open(InputFile file, long offset) throws IOException {
     FilePath path = FilePath.of(file.uri());
     Optional<HeldFile> held = snapshot.table(path.parent()).flatMap(table -> table.held(path));
-    return held.isPresent() ? held.get().open(offset) : storage.open(file, offset, growthOf(file));
+    if (held.isEmpty()) {
+      return storage.open(file, offset, growthOf(file));
+    }
+    try {
+      return held.get().open(offset);
+    } catch (FileNotFoundException e) {
+      throw StorageErrors.changed(file);
+    }
   }
 
   @Override

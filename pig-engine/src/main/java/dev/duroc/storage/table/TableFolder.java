@@ -9,6 +9,7 @@ import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FileEntry;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.transaction.FileTransaction;
+import dev.duroc.storage.transaction.RetiredFiles;
 import dev.duroc.storage.transaction.TransactionNames;
 import java.util.Comparator;
 import java.util.List;
@@ -36,7 +37,7 @@ public final class TableFolder {
   private static final Pattern PART = Pattern.compile("part-(\\d{6,18})-(\\d{6,18})(\\.[ct]sv)?");
 
   /** The last part is copied on each append until it has this many bytes. */
-  public static final int FULL_PART_BYTES = 256 << 10;
+  public static final int FULL_PART_BYTES = RetiredFiles.MIN_BYTES;
 
   record Part(long generation, long number, FileEntry file) {
     static Optional<Part> of(FileEntry file) {

@@ -261,6 +261,14 @@ public final class FileTransaction {
   /** Adds the step that puts a staged file in place, in place of one that it supersedes. */
   void install(FilePath stored, FilePath target) {
     expect(target);
+    if (state
+        .overlay
+        .storedAt(target)
+        .filter(old -> !TransactionNames.matches(old) && RetiredFiles.isKept(storage, old))
+        .isPresent()) {
+      // A rename over it would delete it.
+      delete(target);
+    }
     Lists.reverse(state.steps).stream()
         .filter(
             step ->
@@ -343,9 +351,7 @@ public final class FileTransaction {
   /** Deletes what transactions that were stopped have left in a folder. */
   private void sweep(FilePath folder) {
     if (durable && sweptFolders.add(folder)) {
-      storage
-          .attempt("read", folder, store -> store.childrenStartingWith(folder, names.prefix()))
-          .forEach(path -> MetadataFiles.discard(storage, path));
+      RetiredFiles.sweep(storage, folder, names);
     }
   }
 

@@ -120,7 +120,7 @@ public final class Journal {
         removed.add(move.target());
       }
     }
-    removed.forEach(path -> MetadataFiles.discard(storage, path));
+    RetiredFiles.retire(storage, root, removed);
   }
 
   private void move(Step.Move move) {

@@ -61,8 +61,8 @@ record OverlayFileStore(FileStore disk, FileOverlay overlay) implements FileStor
   }
 
   @Override
-  public Optional<HeldFile> hold(FilePath file) throws IOException {
-    return disk.hold(stored(file));
+  public Optional<HeldFile> hold(FileEntry file) throws IOException {
+    return disk.hold(file.at(stored(file.path())));
   }
 
   @Override

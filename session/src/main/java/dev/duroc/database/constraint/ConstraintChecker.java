@@ -3,6 +3,7 @@ package dev.duroc.database.constraint;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.catalog.NamedConstraint;
 import dev.duroc.database.store.StatementContext;
 import dev.duroc.database.store.WriteTarget;
 import dev.duroc.diagnostic.Diagnostic;
@@ -180,6 +181,9 @@ public final class ConstraintChecker {
   private void findParent(
       TableRules.Reference reference, @Nullable String @Nullable [] old, @Nullable String[] row) {
     String key = reference.key().keyOf(row);
+    if (old == null || (key != null && !key.equals(reference.key().keyOf(old)))) {
+      noteChange(reference.constraint());
+    }
     if (key == null
         && reference.constraint().syntax().matchFull()
         && reference.key().positions().stream().anyMatch(position -> row[position] != null)) {
@@ -215,12 +219,15 @@ public final class ConstraintChecker {
     if (key == null || key.equals(link.parentKey().keyOf(row))) {
       return;
     }
+    ReferentialAction action = row == null ? link.syntax().onDelete() : link.syntax().onUpdate();
+    if (action == ReferentialAction.NO_ACTION) {
+      noteChange(link.constraint());
+    }
     // In the table itself, a later row of this statement may yet come to refer to the key, and is
     // then checked as a child.
     if (indexes.of(link.child(), link.childKey(), context).count(key) == 0) {
       return;
     }
-    ReferentialAction action = row == null ? link.syntax().onDelete() : link.syntax().onUpdate();
     Supplier<Diagnostic> error = () -> ConstraintErrors.stillReferenced(link, old);
     if (action == ReferentialAction.RESTRICT) {
       pendingChecks.add(
@@ -248,6 +255,13 @@ public final class ConstraintChecker {
       } else {
         pendingChecks.add(check);
       }
+    }
+  }
+
+  /** Only PostgreSQL refuses DDL for changes that break no key. */
+  private void noteChange(NamedConstraint<?> key) {
+    if (context.text().dialect().isDefault()) {
+      transaction.noteChange(target, key);
     }
   }
 

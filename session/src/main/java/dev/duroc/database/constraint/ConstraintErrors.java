@@ -94,4 +94,12 @@ public final class ConstraintErrors {
         .because("`" + constraint.name() + "` is MATCH FULL")
         .fix("give a value to all of its columns, or to none");
   }
+
+  static DurocException checksPending(WriteTarget table) {
+    return Diagnostic.error(
+            ErrorCode.BUSY, "`" + table.name() + "` cannot be changed in this way now")
+        .because("it has deferred constraints that are still to be checked")
+        .fix("first run `SET CONSTRAINTS ALL IMMEDIATE`")
+        .toException();
+  }
 }

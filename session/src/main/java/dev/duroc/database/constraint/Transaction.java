@@ -9,7 +9,6 @@ import dev.duroc.database.store.TableStores;
 import dev.duroc.database.store.WriteTarget;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.storage.fs.FilePath;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -110,6 +109,15 @@ public final class Transaction {
     deferred = deferred.with(check);
   }
 
+  /** Notes a change to a table that a foreign key covers. If that is deferred, DDL must wait. */
+  void noteChange(WriteTarget table, NamedConstraint<?> key) {
+    if (isDeferred(key)) {
+      deferred =
+          deferred.with(
+              new DeferredChecks.Change(table.path(), key.name(), key.attributes().timing()));
+    }
+  }
+
   /** Executes SET CONSTRAINTS. Those that become immediate are checked now. */
   public void setDeferred(List<String> constraints, boolean defers, StatementContext context) {
     deferred = deferred.withTiming(constraints, defers).afterVerifying(/* all= */ false, context);
@@ -122,12 +130,18 @@ public final class Transaction {
 
   /** Prepares for a change to a table that its indexes cannot follow, such as ALTER or DROP. */
   public void beforeRedefining(WriteTarget table) {
+    if (deferred.unchecked().stream().anyMatch(change -> change.table().equals(table.path()))) {
+      throw ConstraintErrors.checksPending(table);
+    }
+    beforeRenaming(table);
+  }
+
+  /**
+   * Like {@link #beforeRedefining}, for a change that PostgreSQL allows while checks are pending.
+   */
+  public void beforeRenaming(WriteTarget table) {
     if (deferred.checks().anyMatch(check -> check.tables().stream().anyMatch(table::isSameTable))) {
-      throw Diagnostic.error(
-              ErrorCode.BUSY, "`" + table.name() + "` cannot be changed in this way now")
-          .because("it has deferred constraints that are still to be checked")
-          .fix("first run `SET CONSTRAINTS ALL IMMEDIATE`")
-          .toException();
+      throw ConstraintErrors.checksPending(table);
     }
     indexes.discard(table.path());
     forgetRules();

@@ -77,8 +77,12 @@ record AlterTableExecutor(Transaction transaction, StatementContext context) {
     if (action instanceof Alteration.SwitchForeignKeys keys) {
       transaction.setChecksForeignKeys(table, keys.enabled());
       return;
+    } else if (action instanceof Alteration.RenameColumn
+        || action instanceof Alteration.RenameConstraint) {
+      transaction.beforeRenaming(table);
+    } else {
+      transaction.beforeRedefining(table);
     }
-    transaction.beforeRedefining(table);
     if (action instanceof Alteration.Add add) {
       if (!add.isRedundant(column -> table.table().column(column).isPresent())) {
         columns.add(add.additions());

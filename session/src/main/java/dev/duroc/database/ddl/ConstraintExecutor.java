@@ -85,6 +85,15 @@ record ConstraintExecutor(Transaction transaction, StatementContext context) {
   /** Drops a constraint. A key takes with it the foreign keys that no other key supports. */
   void drop(WriteTarget table, NamedConstraint<?> constraint, boolean cascade, Span span) {
     transaction.beforeRedefining(table);
+    if (constraint.syntax() instanceof TableSyntax.ForeignKey key) {
+      RelationName parent = RelationName.of(key.table());
+      DirectorySchema schema = ForeignKeyLink.parentSchema(table.schema(), parent);
+      schema
+          .declarations()
+          .table(parent.name())
+          .map(context.locator(schema)::target)
+          .ifPresent(transaction::beforeRedefining);
+    }
     for (ForeignKeyLink link : ForeignKeyLink.to(table, context)) {
       if (Lists.transform(link.supportingKeys(), NamedConstraint::name)
           .equals(List.of(constraint.name()))) {

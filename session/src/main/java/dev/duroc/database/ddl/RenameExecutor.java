@@ -65,9 +65,9 @@ record RenameExecutor(Transaction transaction, StatementContext context) {
             declarations.edit(edits);
             declarations.viewChanged(schema, old, wanted.name());
           } else {
-            transaction.beforeRedefining(table);
+            transaction.beforeRenaming(table);
             for (ForeignKeyLink link : ForeignKeyLink.to(table, context)) {
-              transaction.beforeRedefining(link.child());
+              transaction.beforeRenaming(link.child());
               edits.put(
                   link.child().schema(),
                   TextEdit.renaming(link.syntax().table().last().span(), name));
