@@ -1,7 +1,5 @@
 package dev.duroc.statement;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.duroc.catalog.Table;
@@ -64,12 +62,38 @@ public record TableReference(
    * something else. It is not needed if the query already gives them names of its own.
    */
   public Optional<TextEdit> keeping(List<Table.Column> columns) {
+    return naming(Lists.transform(columns, column -> column.span().text()));
+  }
+
+  /**
+   * The edit that keeps a table's new columns from changing what the query means. One that a name
+   * in the query or a natural join might refer to is called {@code table.column} there.
+   */
+  public Optional<TextEdit> hiding(List<Table.Column> columns, int firstNew) {
+    List<String> names = new ArrayList<>();
+    int needed = 0;
+    for (Table.Column column : columns) {
+      boolean hidden = column.position() >= firstNew && mayMean(query.newTree(), column.name());
+      names.add(
+          TextEdit.spelling(
+              hidden ? name.unquoted() + "." + column.name() : column.name(), name.span()));
+      needed = hidden ? names.size() : needed;
+    }
+    return naming(names.subList(0, needed));
+  }
+
+  private static boolean mayMean(@Nullable SqlNode node, String column) {
+    return (node instanceof SqlJoin join && join.isNatural())
+        || (node instanceof SqlIdentifier id && Util.last(id.names).equalsIgnoreCase(column))
+        || childrenOf(node).stream().anyMatch(child -> mayMean(child, column));
+  }
+
+  private Optional<TextEdit> naming(List<String> columns) {
     int named = Math.max(0, alias.size() - 1);
     if (named >= columns.size()) {
       return Optional.empty();
     }
-    String rest =
-        columns.stream().skip(named).map(column -> column.span().text()).collect(joining(", "));
+    String rest = String.join(", ", Util.skip(columns, named));
     return Optional.of(
         alias.isEmpty()
             ? TextEdit.insertAfter(name.span(), " AS " + name.last().text() + " (" + rest + ")")

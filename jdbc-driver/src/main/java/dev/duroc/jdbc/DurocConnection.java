@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.jdbc.meta.DurocMeta;
 import dev.duroc.jdbc.meta.SqlExceptions;
 import dev.duroc.session.Session;
@@ -37,6 +38,7 @@ final class DurocConnection extends AvaticaConnection {
 
   private final @Nullable Session session;
   private final boolean readOnly;
+  private final Dialect dialect;
   private final WarningChain warnings;
   private final Properties clientInfo = new Properties();
   private final AtomicInteger savepointIds = new AtomicInteger();
@@ -52,6 +54,7 @@ final class DurocConnection extends AvaticaConnection {
       UnregisteredDriver driver, ConnectionUrl url, DurocMeta meta, @Nullable Session session) {
     super(driver, new DurocFactory(), url.withoutProperties(), forAvatica(url, meta));
     this.session = session;
+    dialect = Dialect.named(url.get(ConnectionProperty.DIALECT)).orElse(Dialect.POSTGRESQL);
     readOnly = meta.connectionSync(handle, new ConnectionPropertiesImpl()).isReadOnly();
     warnings = new WarningChain(meta, DurocMeta.CONNECTION);
     timer.setRemoveOnCancelPolicy(true);
@@ -109,23 +112,36 @@ final class DurocConnection extends AvaticaConnection {
   public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
       throws SQLException {
     checkResultSetType(type, concurrency);
-    return new DurocPreparedStatement(
-        this, SqlExceptions.checked(() -> meta.prepare(handle, sql, -1)), holdability);
+    return prepare(KeyRequest.none(sql), holdability);
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
-    return prepareStatement(sql);
+    return prepare(KeyRequest.of(sql, generatedKeys, dialect()), getHoldability());
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
-    return prepareStatement(sql);
+    return prepare(KeyRequest.of(sql, keyColumns, dialect()), getHoldability());
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
-    return prepareStatement(sql);
+    return prepare(KeyRequest.of(sql, keyColumns, dialect()), getHoldability());
+  }
+
+  private PreparedStatement prepare(KeyRequest request, int holdability) throws SQLException {
+    checkOpen();
+    return new DurocPreparedStatement(
+        this,
+        SqlExceptions.checked(() -> meta.prepare(handle, request.sql(), -1)),
+        request,
+        holdability);
+  }
+
+  /** The dialect that the connection was opened with. */
+  Dialect dialect() {
+    return dialect;
   }
 
   private void checkResultSetType(int type, int concurrency) throws SQLException {

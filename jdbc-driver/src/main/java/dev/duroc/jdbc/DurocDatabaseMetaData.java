@@ -76,6 +76,16 @@ final class DurocDatabaseMetaData extends AvaticaDatabaseMetaData {
   }
 
   @Override
+  public boolean supportsGetGeneratedKeys() {
+    return true;
+  }
+
+  @Override
+  public boolean generatedKeyAlwaysReturned() {
+    return true;
+  }
+
+  @Override
   public boolean supportsSavepoints() {
     return true;
   }

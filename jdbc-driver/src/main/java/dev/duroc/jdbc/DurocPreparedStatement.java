@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.apache.calcite.avatica.AvaticaUtils;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.remote.TypedValue;
@@ -17,12 +18,15 @@ import org.jspecify.annotations.Nullable;
 /** A prepared statement in either language. Only SQL has parameters. */
 final class DurocPreparedStatement extends DurocStatement implements ParameterSetters {
   private final Meta.Signature signature;
+  private final KeyRequest request;
   private final DurocParameterMetaData parameters;
   private final @Nullable TypedValue[] values;
   private final List<List<TypedValue>> batch = new ArrayList<>();
 
-  DurocPreparedStatement(DurocConnection owner, Meta.StatementHandle prepared, int holdability) {
+  DurocPreparedStatement(
+      DurocConnection owner, Meta.StatementHandle prepared, KeyRequest request, int holdability) {
     super(owner, prepared, holdability);
+    this.request = request;
     signature = prepared.signature;
     parameters = new DurocParameterMetaData(signature.parameters);
     values = new TypedValue[signature.parameters.size()];
@@ -33,9 +37,9 @@ final class DurocPreparedStatement extends DurocStatement implements ParameterSe
     List<TypedValue> arguments = arguments();
     if (arguments.isEmpty()) {
       // It may be a script, and the row limit must apply to each of its results.
-      executeInternal(signature.sql);
+      execute(request);
     } else {
-      run(() -> meta.execute(handle, arguments, frameSize(maxRowCount)));
+      run(request, () -> meta.execute(handle, arguments, frameSize(maxRowCount)));
     }
     return openResultSet != null;
   }
@@ -74,7 +78,23 @@ final class DurocPreparedStatement extends DurocStatement implements ParameterSe
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    return runBatch(() -> meta.executeBatch(handle, batch));
+    return request.returnsKeys() ? executeEach() : runBatch(() -> meta.executeBatch(handle, batch));
+  }
+
+  /** Avatica's batches return no rows, and so no keys. */
+  private long[] executeEach() throws SQLException {
+    begin(request);
+    LongStream.Builder counts = LongStream.builder();
+    try {
+      for (List<TypedValue> arguments : batch) {
+        counts.add(collectKeys(() -> meta.execute(handle, arguments, -1)));
+      }
+      return counts.build().toArray();
+    } catch (SQLException e) {
+      throw SqlExceptions.ofBatch(e, counts.build().toArray());
+    } finally {
+      batch.clear();
+    }
   }
 
   @Override
@@ -98,7 +118,9 @@ final class DurocPreparedStatement extends DurocStatement implements ParameterSe
     if (openResultSet != null && !openResultSet.isClosed()) {
       return openResultSet.getMetaData();
     }
-    return signature.columns.isEmpty() ? null : new DurocResultSetMetaData(this, signature);
+    return signature.columns.isEmpty() || request.returnsKeys()
+        ? null
+        : new DurocResultSetMetaData(this, signature);
   }
 
   @Override

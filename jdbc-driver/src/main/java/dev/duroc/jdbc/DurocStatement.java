@@ -1,6 +1,8 @@
 package dev.duroc.jdbc;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.jdbc.meta.DurocMeta;
 import dev.duroc.jdbc.meta.Signatures;
 import dev.duroc.jdbc.meta.SqlExceptions;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.avatica.AvaticaUtils;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,9 @@ class DurocStatement extends AvaticaStatement {
   private final WarningChain warnings;
   private final List<String> batch = new ArrayList<>();
   private final Deque<Meta.MetaResultSet> pendingResults = new ArrayDeque<>();
+  private final List<Object> keys = new ArrayList<>();
+  private KeyRequest keyRequest = KeyRequest.none("");
+  private Meta.@Nullable Signature keySignature;
   private volatile TimeoutWatchdog watchdog;
   private int timeoutSeconds;
   private int maxFieldSize;
@@ -50,7 +56,7 @@ class DurocStatement extends AvaticaStatement {
 
   @Override
   protected void executeInternal(String sql) throws SQLException {
-    run(() -> meta.prepareAndExecute(handle, sql, maxRowCount, frameSize(maxRowCount), null));
+    execute(KeyRequest.none(sql));
   }
 
   @Override
@@ -81,13 +87,18 @@ class DurocStatement extends AvaticaStatement {
   }
 
   /** Makes the call that starts an execution, and opens its first result. */
-  final void run(Supplier<Meta.ExecuteResult> call) throws SQLException {
-    pendingResults.addAll(begin().waitFor(call).resultSets);
-    advance();
+  final void run(KeyRequest request, Supplier<Meta.ExecuteResult> call) throws SQLException {
+    TimeoutWatchdog started = begin(request);
+    if (request.returnsKeys()) {
+      updateCount = collectKeys(call);
+    } else {
+      pendingResults.addAll(started.waitFor(call).resultSets);
+      advance();
+    }
   }
 
   final long[] runBatch(Supplier<Meta.ExecuteBatchResult> call) throws SQLException {
-    TimeoutWatchdog started = begin();
+    TimeoutWatchdog started = begin(KeyRequest.none(""));
     try {
       return started.waitFor(call).updateCounts;
     } finally {
@@ -212,60 +223,93 @@ class DurocStatement extends AvaticaStatement {
     checkOpen();
   }
 
-  /** No generated keys are reported, so the methods that request them only run the statement. */
   @Override
   public ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
-    return DurocResultSet.of(null, Signatures.of(List.of(), List.of()), Meta.Frame.EMPTY);
+    return keySignature == null
+        ? DurocResultSet.of(null, Signatures.of(List.of(), List.of()), Meta.Frame.EMPTY)
+        : keyRequest.select(keySignature, List.copyOf(keys));
   }
 
   @Override
   public boolean execute(String sql, int generatedKeys) throws SQLException {
-    return execute(sql);
+    return execute(KeyRequest.of(sql, generatedKeys, owner.dialect()));
   }
 
   @Override
   public boolean execute(String sql, int[] keyColumns) throws SQLException {
-    return execute(sql);
+    return execute(KeyRequest.of(sql, keyColumns, owner.dialect()));
   }
 
   @Override
   public boolean execute(String sql, String[] keyColumns) throws SQLException {
-    return execute(sql);
+    return execute(KeyRequest.of(sql, keyColumns, owner.dialect()));
   }
 
   @Override
   public int executeUpdate(String sql, int generatedKeys) throws SQLException {
-    return executeUpdate(sql);
+    return AvaticaUtils.toSaturatedInt(executeLargeUpdate(sql, generatedKeys));
   }
 
   @Override
   public int executeUpdate(String sql, int[] keyColumns) throws SQLException {
-    return executeUpdate(sql);
+    return AvaticaUtils.toSaturatedInt(executeLargeUpdate(sql, keyColumns));
   }
 
   @Override
   public int executeUpdate(String sql, String[] keyColumns) throws SQLException {
-    return executeUpdate(sql);
+    return AvaticaUtils.toSaturatedInt(executeLargeUpdate(sql, keyColumns));
   }
 
   @Override
   public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
-    return executeLargeUpdate(sql);
+    return count(execute(sql, generatedKeys));
   }
 
   @Override
   public long executeLargeUpdate(String sql, int[] keyColumns) throws SQLException {
-    return executeLargeUpdate(sql);
+    return count(execute(sql, keyColumns));
   }
 
   @Override
   public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
-    return executeLargeUpdate(sql);
+    return count(execute(sql, keyColumns));
   }
 
-  private TimeoutWatchdog begin() throws SQLException {
+  @CanIgnoreReturnValue
+  final boolean execute(KeyRequest request) throws SQLException {
+    run(
+        request,
+        () ->
+            meta.prepareAndExecute(
+                handle,
+                request.sql(),
+                request.returnsKeys() ? 0 : maxRowCount,
+                frameSize(maxRowCount),
+                null));
+    return openResultSet != null;
+  }
+
+  /** Adds the rows of an execution to the generated keys, and returns their number. */
+  final long collectKeys(Supplier<Meta.ExecuteResult> call) throws SQLException {
+    Meta.MetaResultSet result = Iterables.getOnlyElement(watchdog.waitFor(call).resultSets);
+    int earlier = keys.size();
+    Meta.Frame frame = result.firstFrame;
+    Iterables.addAll(keys, frame.rows);
+    while (!frame.done) {
+      frame = watchdog.waitFor(() -> meta.fetch(handle, keys.size() - earlier, -1));
+      Iterables.addAll(keys, frame.rows);
+    }
+    keySignature = result.signature;
+    return keys.size() - earlier;
+  }
+
+  @CanIgnoreReturnValue
+  final TimeoutWatchdog begin(KeyRequest request) throws SQLException {
     checkOpen();
+    keyRequest = request;
+    keySignature = null;
+    keys.clear();
     dropResults();
     warnings.clear();
     watchdog = new TimeoutWatchdog(() -> meta.cancel(handle), owner.timer(), timeoutSeconds);

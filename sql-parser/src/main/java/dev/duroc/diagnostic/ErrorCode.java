@@ -24,6 +24,7 @@ public enum ErrorCode {
   WRONG_OBJECT_TYPE("42809"),
   INVALID_TABLE_DEFINITION("42P16"),
   INVALID_FOREIGN_KEY("42830"),
+  GENERATED_ALWAYS("428C9"),
   INVALID_CONFLICT_TARGET("42P10"),
   /** A view or a foreign key needs what is to be dropped. */
   HAS_DEPENDENTS("2BP01"),

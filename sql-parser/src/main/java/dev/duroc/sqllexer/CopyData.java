@@ -2,6 +2,7 @@ package dev.duroc.sqllexer;
 
 import com.google.common.base.Splitter;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
@@ -17,7 +18,8 @@ public final class CopyData {
   private static final Pattern HEADER =
       Pattern.compile("(?i)(COPY\\s[^;]*\\sFROM\\s+stdin)\\s*+;[ \\t]*+\\r?\\n");
   private static final Pattern END = Pattern.compile("(?md)^\\\\\\.(?=\\r?$)");
-  private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{1,3}|x\\p{XDigit}{1,2}|.)");
+  private static final Pattern ESCAPE =
+      Pattern.compile("\\\\([0-7]{1,3}|x\\p{XDigit}{1,2}|.)", Pattern.DOTALL);
 
   private CopyData() {}
 
@@ -70,17 +72,33 @@ public final class CopyData {
 
   /** Returns a field's unescaped value, or null if the field is the NULL marker. */
   public static @Nullable String value(Span field) {
-    String text = field.text();
-    return text.equals("\\N")
-        ? null
-        : ESCAPE
-            .matcher(text)
-            .replaceAll(escape -> Matcher.quoteReplacement(unescape(escape.group(1), field)));
+    try {
+      return field.text().equals("\\N") ? null : unescape(field.text());
+    } catch (DurocException e) {
+      throw e.orAt(field);
+    }
   }
 
-  private static String unescape(String escape, Span field) {
+  /** Returns the value of a field of the text format that is not NULL. */
+  public static String unescape(String field) {
+    return field.indexOf('\\') < 0
+        ? field
+        : ESCAPE
+            .matcher(field)
+            .replaceAll(escape -> Matcher.quoteReplacement(character(escape.group(1))));
+  }
+
+  private static String character(String escape) {
     if (escape.matches("[0-7]+|x.+")) {
-      throw Diagnostic.unsupported("a numeric byte escape in COPY").at(field).toException();
+      int code =
+          escape.startsWith("x")
+              ? Integer.parseInt(escape.substring(1), 16)
+              : Integer.parseInt(escape, 8);
+      if (code == 0 || code > Byte.MAX_VALUE) {
+        throw Diagnostic.unsupported("a numeric escape in COPY that is no ASCII character")
+            .toException();
+      }
+      return Character.toString(code);
     }
     int special = "bfnrtv".indexOf(escape);
     return special < 0 ? escape : String.valueOf("\b\f\n\r\t\013".charAt(special));

@@ -6,7 +6,9 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.CopyData;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyFlagContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyFromContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyOptionContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyOptionsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyToContext;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.SqlStatement;
@@ -43,10 +45,18 @@ record CopyBuilder(NodeFactory nodes) {
         NodeFactory.names(copy.nameList()),
         rows,
         null,
-        new SqlStatement.DmlClauses(table.last(), null, List.of()));
+        new SqlStatement.DmlClauses(table.last(), null, List.of(), /* overridesIdentity= */ true));
   }
 
-  SqlStatement to(CopyToContext copy) {
+  SqlStatement from(CopyFromContext copy) {
+    return new SqlStatement.CopyFrom(
+        nodes.table(copy.qualifiedName()),
+        NodeFactory.names(copy.nameList()),
+        token(copy.STRING()),
+        options(copy.copyOptions()));
+  }
+
+  private List<Setting> options(CopyOptionsContext copy) {
     List<Setting> options = new ArrayList<>();
     for (CopyOptionContext option : copy.copyOption()) {
       Text value =
@@ -62,12 +72,16 @@ record CopyBuilder(NodeFactory nodes) {
               ? new Setting(new Text("format", name.span()), name)
               : new Setting(name, flag.STRING() == null ? null : Text.of(token(flag.stop))));
     }
+    return options;
+  }
+
+  SqlStatement to(CopyToContext copy) {
     return new SqlStatement.CopyTo(
         copy.query() == null
             ? new ParsedSql(nodes.span(copy), nodes.index(), () -> columnsOf(copy))
             : nodes.parsedQuery(copy.query()),
         copy.STRING() == null ? null : token(copy.STRING()),
-        options);
+        options(copy.copyOptions()));
   }
 
   private SqlNode columnsOf(CopyToContext copy) {

@@ -15,6 +15,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.AlterTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AlterViewContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CascadeContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CreateHeaderContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.CreateIndexContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CreateSchemaContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CreateTableAsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CreateTableContext;
@@ -24,6 +25,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.DropContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DropIndexContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DropSchemaContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IndexDeclarationContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.IndexKeyContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PigLoadContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PigScriptContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedNameContext;
@@ -155,6 +157,24 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
     return visit(declaration.alterTable());
   }
 
+  /** A declaration that has a collation is still read, so that its table can be. */
+  @Override
+  public SqlStatement visitCreateIndex(CreateIndexContext create) {
+    for (IndexKeyContext key : create.uniqueIndex().indexBody().indexKeys().indexKey()) {
+      List<SqlToken> words = Lists.transform(key.label(), NodeFactory::token);
+      int collate = Iterables.indexOf(words, word -> word.is("COLLATE"));
+      if (collate >= 0
+          && Util.skip(words, collate).stream()
+              .anyMatch(word -> word.unquoted().matches("(?i)nocase|rtrim|.*_ci(_.*)?"))) {
+        throw Diagnostic.unsupported("this collation in a unique index")
+            .at(nodes.span(key))
+            .fix("declare it on the column, or index an expression such as `LOWER(name)`")
+            .toException();
+      }
+    }
+    return visit(create.uniqueIndex());
+  }
+
   @Override
   public SqlStatement visitIndexDeclaration(IndexDeclarationContext declaration) {
     return visit(declaration.uniqueIndex());
@@ -204,6 +224,11 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
   /** A column that uses a sequence becomes a SERIAL, so the sequence itself need not be kept. */
   @Override
   public SqlStatement visitSequence(SequenceContext sequence) {
+    List<SqlToken> words = Lists.transform(sequence.clauseToken(), NodeFactory::token);
+    int cycle = Iterables.indexOf(words, word -> word.is("CYCLE"));
+    if (cycle == 0 || (cycle > 0 && !words.get(cycle - 1).is("NO"))) {
+      throw nodes.unsupported("a sequence that cycles", sequence);
+    }
     Long next = sequence.restart == null ? null : Long.valueOf(1);
     for (SequenceOptionContext option : sequence.sequenceOption()) {
       if (token(option).is("RESTART") && !token(option.signedNumber()).is("-")) {
@@ -238,6 +263,7 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
     return new SqlStatement.DropIndex(
         names(drop.qualifiedNames()),
         drop.qualifiedName() == null ? null : nodes.table(drop.qualifiedName()),
+        drop.ifExists() != null,
         cascades(drop.cascade()));
   }
 
@@ -248,7 +274,11 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
         Iterables.concat(
             List.of(token(create.label())),
             Lists.transform(create.clauseToken(), NodeFactory::token))) {
-      if (word.is("LOCATION", "MANAGEDLOCATION")
+      if (word.is("LOCATION", "MANAGEDLOCATION", "CLONE", "FROM")
+          || (word.is("TEMPLATE")
+              && !word.equals(token(create.label()))
+              && create.clauseToken().stream()
+                  .noneMatch(other -> token(other).unquoted().matches("template[01]")))
           || (word.is("AUTHORIZATION") && word.equals(token(create.label())))) {
         throw Diagnostic.unsupported("`" + word.text() + "` in this statement")
             .at(word.span())

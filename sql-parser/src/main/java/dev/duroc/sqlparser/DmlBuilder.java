@@ -15,6 +15,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.AliasContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AssignmentContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AssignmentsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyFromContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CopyToContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DeleteContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DeleteTargetContext;
@@ -80,7 +81,9 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
   @Override
   public SqlStatement visitInsert(InsertContext insert) {
     TableName table = nodes.table(insert.qualifiedName());
-    DmlClauses clauses = clauses(table, insert.alias(), insert.returning());
+    DmlClauses clauses =
+        clauses(table, insert.alias(), insert.returning())
+            .overridingIdentity(insert.overriding() != null);
     boolean overwrite = insert.overwrite != null;
     List<SqlToken> columns = NodeFactory.names(insert.nameList());
     SqlStatement.OnConflict onConflict =
@@ -364,7 +367,14 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
   @Override
   public SqlStatement visitMerge(MergeContext merge) {
     TableName table = nodes.table(merge.qualifiedName());
-    DmlClauses clauses = clauses(table, merge.alias(), null);
+    DmlClauses clauses =
+        clauses(table, merge.alias(), null)
+            .overridingIdentity(
+                merge.mergeClause().stream()
+                    .anyMatch(
+                        clause ->
+                            clause instanceof WhenNotMatchedContext insert
+                                && insert.overriding() != null));
     List<MergeClause> actions = new ArrayList<>();
     for (MergeClauseContext written : merge.mergeClause()) {
       MergeClause action = mergeClause(written, clauses.alias());
@@ -445,5 +455,10 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
   @Override
   public SqlStatement visitCopyTo(CopyToContext copy) {
     return new CopyBuilder(nodes).to(copy);
+  }
+
+  @Override
+  public SqlStatement visitCopyFrom(CopyFromContext copy) {
+    return new CopyBuilder(nodes).from(copy);
   }
 }

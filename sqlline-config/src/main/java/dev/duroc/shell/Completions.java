@@ -3,7 +3,9 @@ package dev.duroc.shell;
 import dev.duroc.print.ControlCharacters;
 import dev.duroc.session.CompletionSource;
 import dev.duroc.session.FunctionHelp;
+import dev.duroc.session.Session;
 import dev.duroc.sqllexer.Quoting;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,8 +52,9 @@ final class Completions {
     } else if (previous.equals("HELP") && at.before().size() == 1) {
       FunctionHelp.entries().forEach(function -> offer("functions", function.doc().names(), ""));
     } else if (previous.equals(".")) {
-      List<String> own = completionSource.fieldsOf(at.previous(2).name());
-      offerNames("fields", own.isEmpty() ? fieldsInScope() : own);
+      offerAfterDot();
+    } else if (at.before().size() == 1 && previous.equals("USE")) {
+      offerNames("schemas", completionSource.schemas());
     } else if ((sql ? Keywords.BEFORE_TABLE : Keywords.BEFORE_RELATION).contains(previous)) {
       offerRelations(sql || Set.of("DESCRIBE", "EXPLAIN", "ILLUSTRATE").contains(previous));
     } else if (previous.equals("=") && at.before().size() == 2) {
@@ -64,6 +67,23 @@ final class Completions {
       offerRelations(sql);
       offerKeywords(Keywords.of(sql));
       offerFunctions();
+    }
+  }
+
+  /** Offers the tables of a schema, or the fields of a relation. */
+  private void offerAfterDot() {
+    String qualifier = at.previous(2).name();
+    boolean wantsTable = Keywords.BEFORE_TABLE.contains(at.previous(3).upperCase());
+    List<String> tables = completionSource.tablesIn(qualifier);
+    List<String> own =
+        completionSource.fieldsOf(
+            at.previous(3).text().equals(".")
+                ? at.previous(4).name() + "." + qualifier
+                : qualifier);
+    if (!tables.isEmpty() && (wantsTable || own.isEmpty())) {
+      offerNames("tables", tables);
+    } else {
+      offerNames("fields", own.isEmpty() ? fieldsInScope() : own);
     }
   }
 
@@ -80,7 +100,14 @@ final class Completions {
 
   private void offerRelations(boolean tablesToo) {
     offerNames("aliases", completionSource.aliases());
-    offerNames("tables", tablesToo ? completionSource.tables() : List.of());
+    if (tablesToo) {
+      offerNames("tables", completionSource.tables());
+      offerNames(
+          "schemas",
+          completionSource.schemas().stream()
+              .filter(schema -> !schema.equals(Session.SCHEMA))
+              .toList());
+    }
   }
 
   private void offerKeywords(Set<String> keywords) {
@@ -107,10 +134,19 @@ final class Completions {
         Stream.concat(completionSource.aliases().stream(), tables.stream()).toList();
     List<String> words =
         Stream.concat(at.before().stream(), at.after().stream()).map(ShellToken::name).toList();
-    List<String> named =
-        relations.stream()
-            .filter(name -> words.stream().anyMatch(sql ? name::equalsIgnoreCase : name::equals))
-            .toList();
+    List<String> named = new ArrayList<>();
+    relations.stream()
+        .filter(name -> words.stream().anyMatch(sql ? name::equalsIgnoreCase : name::equals))
+        .forEach(named::add);
+    List<String> schemas = sql ? completionSource.schemas() : List.of();
+    for (int i = 2; i < words.size(); i++) {
+      if (words.get(i - 1).equals(".")
+          && schemas.stream().anyMatch(words.get(i - 2)::equalsIgnoreCase)) {
+        // It is not the table of that name which needs no qualifier.
+        named.removeIf(words.get(i)::equalsIgnoreCase);
+        named.add(words.get(i - 2) + "." + words.get(i));
+      }
+    }
     return (named.isEmpty() && sql ? relations : named)
         .stream()
             .limit(MAX_TABLES_READ)

@@ -84,7 +84,7 @@ public final class SqlExceptions {
         feature + " is not supported", ErrorCode.UNSUPPORTED.sqlState());
   }
 
-  static SQLException ofBatch(SQLException cause, long[] countsBefore) {
+  public static SQLException ofBatch(SQLException cause, long[] countsBefore) {
     return new BatchUpdateException(
         cause.getMessage(), cause.getSQLState(), 0, countsBefore, cause);
   }

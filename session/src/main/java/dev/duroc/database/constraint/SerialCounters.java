@@ -8,11 +8,13 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.database.store.StatementContext;
+import dev.duroc.database.store.TableLocation;
 import dev.duroc.database.store.WriteTarget;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.table.SerialMarks;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,9 @@ public final class SerialCounters {
     private long stored;
     private long last;
 
+    /** The counters of the other columns that use the same sequence. */
+    private List<Counter> sharers = List.of();
+
     private Counter(int position, long last) {
       this.position = position;
       this.stored = Math.max(0, last);
@@ -43,6 +48,9 @@ public final class SerialCounters {
     }
 
     public long next() {
+      for (Counter other : sharers) {
+        last = Math.max(last, other.last);
+      }
       if (last == Long.MAX_VALUE) {
         throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "a SERIAL column has run out of numbers")
             .toException();
@@ -60,6 +68,32 @@ public final class SerialCounters {
 
   /** By the place of their marks or, in a user's folder, which has none, by that of the table. */
   private final Map<FilePath, Counters> counters = new HashMap<>();
+
+  /**
+   * A table's counters, each of which also counts the numbers of the others that share its
+   * sequence.
+   */
+  List<Counter> forNumbering(WriteTarget target, StatementContext context) {
+    List<Counter> own = of(target, context);
+    IdentityColumns columns = new IdentityColumns(target.table());
+    for (Counter counter : own) {
+      List<Counter> sharers = new ArrayList<>();
+      for (TableDefinition table : target.schema().declarations().tables()) {
+        for (int position : positionsIn(table)) {
+          if (columns.sharesSequence(counter.position, new IdentityColumns(table), position)) {
+            WriteTarget other = target.locator().target(table);
+            if (other.location().owner() == TableLocation.Owner.DUROC) {
+              of(other, context).stream()
+                  .filter(each -> each.position == position)
+                  .forEach(sharers::add);
+            }
+          }
+        }
+      }
+      counter.sharers = sharers;
+    }
+    return own;
+  }
 
   /** A table's counters. A table that has no marks yet is scanned for its highest values. */
   @CanIgnoreReturnValue

@@ -11,6 +11,9 @@ import dev.duroc.database.store.RowExpression;
 import dev.duroc.database.store.StatementContext;
 import dev.duroc.database.store.ValuesEvaluator;
 import dev.duroc.database.store.WriteTarget;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqltype.BasicType;
 import java.util.Comparator;
@@ -43,6 +46,7 @@ public final class TableRules {
 
   private final WriteTarget target;
   private final ValuesEvaluator values;
+  private final Set<Integer> alwaysGenerated;
   private final Set<String> plannedClauses = new HashSet<>();
   private final Supplier<RecordFormatter> formatter;
   private final Supplier<List<SerialCounters.Counter>> counters;
@@ -55,8 +59,9 @@ public final class TableRules {
     this.target = target;
     TableDefinition table = target.table();
     values = new ValuesEvaluator(table, context.clock());
+    alwaysGenerated = new IdentityColumns(table).alwaysGenerated();
     formatter = Suppliers.memoize(() -> target.formatter(/* replaces= */ false));
-    counters = Suppliers.memoize(() -> serials.of(target, context));
+    counters = Suppliers.memoize(() -> serials.forNumbering(target, context));
     // PostgreSQL tests them in order of name.
     checks =
         Suppliers.memoize(
@@ -144,6 +149,19 @@ public final class TableRules {
       if (counter.position() == position && row[position] == null) {
         row[position] = encoder().encode(position, counter.next(), BasicType.BIGINT);
       }
+    }
+  }
+
+  /** Fails if a column, to which a statement gives a value, is GENERATED ALWAYS. */
+  public void requireNotGenerated(int position, Span value) {
+    if (alwaysGenerated.contains(position)) {
+      throw Diagnostic.error(
+              ErrorCode.GENERATED_ALWAYS,
+              "`" + target.table().columns().get(position).name() + "` cannot be given a value")
+          .at(value)
+          .because("it is GENERATED ALWAYS")
+          .fix("write DEFAULT or, in an INSERT, `OVERRIDING SYSTEM VALUE` before the values")
+          .toException();
     }
   }
 

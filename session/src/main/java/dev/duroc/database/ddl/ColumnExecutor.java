@@ -3,16 +3,12 @@ package dev.duroc.database.ddl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Multimap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.catalog.ColumnReferences;
 import dev.duroc.catalog.DefinitionEditor;
-import dev.duroc.catalog.DirectorySchema;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
-import dev.duroc.catalog.TextEdit;
 import dev.duroc.database.constraint.ConstraintValidator;
 import dev.duroc.database.constraint.ForeignKeyLink;
 import dev.duroc.database.constraint.SerialCounters;
@@ -90,6 +86,13 @@ record ColumnExecutor(Transaction transaction, StatementContext context, WriteTa
     context.save(table.schema(), editor.file());
     new ConstraintExecutor(transaction, context)
         .validateAdded(after, table.table(), additions.span());
+    if (addsColumns) {
+      declarations.edit(
+          DependentView.edits(
+              views(),
+              reference ->
+                  reference.hiding(after.table().columns(), table.table().columns().size())));
+    }
   }
 
   void redeclare(Alteration.Redeclare redeclare) {
@@ -287,16 +290,7 @@ record ColumnExecutor(Transaction transaction, StatementContext context, WriteTa
   private void remove(Table.Column column, List<DependentView> views) {
     Declarations declarations = new Declarations(context);
     int position = column.position();
-    Multimap<DirectorySchema, TextEdit> edits = ArrayListMultimap.create();
-    views.forEach(
-        view ->
-            view.references()
-                .forEach(
-                    reference ->
-                        reference
-                            .without(position)
-                            .ifPresent(edit -> edits.put(view.schema(), edit))));
-    declarations.edit(edits);
+    declarations.edit(DependentView.edits(views, reference -> reference.without(position)));
     DefinitionEditor before = DefinitionEditor.of(table.schema().declarations(), table.name());
     DefinitionEditor editor = before.dropColumn(before.table().columns().get(position));
     if (table.location().owner() == TableLocation.Owner.DUROC) {

@@ -123,15 +123,12 @@ record ConstraintExecutor(Transaction transaction, StatementContext context) {
     }
   }
 
-  /**
-   * Only unique indexes are kept, so a name that is not found is that of one which never had an
-   * effect.
-   */
+  /** Only unique indexes are kept, so a name that is not found may be that of a plain index. */
   void dropIndexes(SqlStatement.DropIndex drop) {
     for (TableName name : context.isInSchemaFile() ? List.<TableName>of() : drop.names()) {
       context
           .locked(() -> tableOfIndex(RelationName.of(name), drop.table()), WriteTarget::schema)
-          .ifPresent(
+          .ifPresentOrElse(
               table -> {
                 NamedConstraint<?> key = table.table().constraint(name.unquoted()).orElseThrow();
                 if (drop.table() == null
@@ -144,6 +141,20 @@ record ConstraintExecutor(Transaction transaction, StatementContext context) {
                       .toException();
                 }
                 drop(table, key, drop.cascade(), name.span());
+              },
+              () -> {
+                if (!drop.ifExists()) {
+                  context
+                      .host()
+                      .warn(
+                          Diagnostic.warning(
+                                  "no unique index is named `"
+                                      + name.unquoted()
+                                      + "`, so nothing was dropped")
+                              .at(name.span())
+                              .because("other indexes change no result, and are not kept")
+                              .fix("`SHOW KEYS` lists the unique ones"));
+                }
               });
     }
   }

@@ -1,7 +1,10 @@
 package dev.duroc.database.ddl;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
 import dev.duroc.catalog.DirectorySchema;
 import dev.duroc.catalog.RelationName;
+import dev.duroc.catalog.TextEdit;
 import dev.duroc.database.store.StatementContext;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
@@ -13,6 +16,7 @@ import dev.duroc.statement.TableReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A view whose query names a table or another view, with the places where it does. */
@@ -46,6 +50,17 @@ record DependentView(DirectorySchema schema, ViewDefinition view, List<TableRefe
       }
     }
     return found;
+  }
+
+  /** The edits that some views' references need, by the schemas that declare the views. */
+  static Multimap<DirectorySchema, TextEdit> edits(
+      List<DependentView> views, Function<TableReference, Optional<TextEdit>> editOf) {
+    Multimap<DirectorySchema, TextEdit> edits = ArrayListMultimap.create();
+    for (DependentView view : views) {
+      view.references.forEach(
+          reference -> editOf.apply(reference).ifPresent(edit -> edits.put(view.schema, edit)));
+    }
+    return edits;
   }
 
   String name() {

@@ -1,6 +1,5 @@
 package dev.duroc.database.ddl;
 
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.Streams;
 import dev.duroc.catalog.DirectorySchema;
@@ -21,6 +20,7 @@ import dev.duroc.storage.AccessControl;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.transaction.FileTransaction;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Renames a table, a view or a column. What refers to it follows, as in PostgreSQL: a foreign key
@@ -48,11 +48,8 @@ record RenameExecutor(Transaction transaction, StatementContext context) {
     WriteTarget table =
         schema.declarations().table(old).map(context.locator(schema)::target).orElse(null);
     List<DependentView> views = DependentView.of(schema, old, context);
-    Multimap<DirectorySchema, TextEdit> edits = ArrayListMultimap.create();
-    views.forEach(
-        view ->
-            view.references()
-                .forEach(reference -> edits.put(view.schema(), reference.renamedTo(name))));
+    Multimap<DirectorySchema, TextEdit> edits =
+        DependentView.edits(views, reference -> Optional.of(reference.renamedTo(name)));
     keeping(
         views,
         name,
@@ -95,15 +92,8 @@ record RenameExecutor(Transaction transaction, StatementContext context) {
     Declarations declarations = new Declarations(context);
     List<DependentView> views = DependentView.of(table.schema(), table.name(), context);
     List<Table.Column> leading = table.table().columns().subList(0, column.position() + 1);
-    Multimap<DirectorySchema, TextEdit> edits = ArrayListMultimap.create();
-    views.forEach(
-        view ->
-            view.references()
-                .forEach(
-                    reference ->
-                        reference
-                            .keeping(leading)
-                            .ifPresent(edit -> edits.put(view.schema(), edit))));
+    Multimap<DirectorySchema, TextEdit> edits =
+        DependentView.edits(views, reference -> reference.keeping(leading));
     for (ForeignKeyLink link : ForeignKeyLink.to(table, context)) {
       Streams.forEachPair(
           link.syntax().referenced().stream(),

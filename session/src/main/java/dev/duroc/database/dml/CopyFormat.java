@@ -47,8 +47,14 @@ public final class CopyFormat {
   private final CharMatcher special;
 
   public CopyFormat(List<Setting> written, PlannedQuery query, SqlTimeZone zone) {
-    this.names = query.columnNames();
-    this.types = RelOptUtil.getFieldTypeList(query.plan().getRowType());
+    this(
+        written, query.columnNames(), RelOptUtil.getFieldTypeList(query.plan().getRowType()), zone);
+  }
+
+  private CopyFormat(
+      List<Setting> written, List<String> names, List<RelDataType> types, SqlTimeZone zone) {
+    this.names = names;
+    this.types = types;
     this.zone = zone;
     for (Setting option : written) {
       if (options.put(option.name().value(), option) != null) {
@@ -63,10 +69,10 @@ public final class CopyFormat {
             .matches("(?i)|true|on|1");
     delimiter = character("delimiter").orElse(csv ? ',' : '\t');
     nullText = take("null", "[^\\r\\n]*", "it cannot have a line break").orElse(csv ? "" : "\\N");
-    take("encoding", "(?i)utf-?8", "files are written as UTF-8");
+    take("encoding", "(?i)utf-?8", "files are read and written as UTF-8");
     quote = csv ? character("quote").orElse('"') : '"';
     escape = csv ? character("escape").orElse(quote) : quote;
-    if (csv) {
+    if (csv && !names.isEmpty()) {
       Optional.ofNullable(options.remove("force_quote")).ifPresent(this::forceQuotes);
     }
     options.values().stream()
@@ -82,6 +88,18 @@ public final class CopyFormat {
           .toException();
     }
     special = CharMatcher.anyOf("\r\n" + delimiter + quote);
+  }
+
+  /** The layout of a file that COPY FROM reads with some options. */
+  static CopyReader.Layout layoutOf(List<Setting> written) {
+    CopyFormat format = new CopyFormat(written, List.of(), List.of(), SqlTimeZone.UTC);
+    return new CopyReader.Layout(
+        format.csv,
+        format.hasHeader,
+        format.delimiter,
+        format.nullText,
+        format.quote,
+        format.escape);
   }
 
   /** The line of column names, or nothing. */

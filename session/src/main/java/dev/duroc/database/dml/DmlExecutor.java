@@ -66,6 +66,8 @@ public record DmlExecutor(Transaction transaction, StatementContext context) {
       return DmlResult.of(load(load));
     } else if (dml instanceof SqlStatement.InsertDirectory insert) {
       return DmlResult.of(new ExportExecutor(context).intoDirectory(insert));
+    } else if (dml instanceof SqlStatement.CopyFrom copy) {
+      return DmlResult.of(new CopyFromExecutor(transaction, context).run(copy));
     } else if (dml instanceof SqlStatement.CopyTo copy) {
       return DmlResult.of(new ExportExecutor(context).intoFile(copy));
     }

@@ -103,6 +103,9 @@ final class InsertExecutor implements AutoCloseable {
   DmlResult run(SqlStatement.InsertQuery insert) {
     RelNode plan = context.sql().prepare(scope.query(insert.query())).requireBound().plan();
     List<Integer> positions = positions(insert.columns(), RelNodes.width(plan), context.text());
+    if (!scope.clauses().overridesIdentity()) {
+      positions.forEach(position -> rules.requireNotGenerated(position, insert.query().span()));
+    }
     if (conflicts == null && returning.isAbsent()) {
       modification.insertAll(plan, positions);
     } else {
@@ -137,6 +140,9 @@ final class InsertExecutor implements AutoCloseable {
   }
 
   private @Nullable String field(int position, ValuesItem item) {
+    if (!(item instanceof ValuesItem.Default) && !scope.clauses().overridesIdentity()) {
+      rules.requireNotGenerated(position, item.span());
+    }
     TableDefinition table = rules.target().table();
     return table.isZeroForSerial(table.columns().get(position).name(), item)
         ? null

@@ -95,6 +95,10 @@ final class Returning {
   private Optional<List<Integer>> plainColumns() {
     List<Integer> positions = new ArrayList<>();
     for (ParsedSql item : items) {
+      if (item.span().text().equals("*") && others.isEmpty()) {
+        positions.addAll(rules.encoder().allPositions());
+        continue;
+      }
       List<Table.Column> found =
           item.newTree() instanceof SqlIdentifier name && name.names.size() == 1 && others.isEmpty()
               ? Identifiers.matching(

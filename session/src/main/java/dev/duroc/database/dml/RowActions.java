@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.database.constraint.TableRules;
 import dev.duroc.database.store.RowEncoder;
@@ -82,7 +83,23 @@ final class RowActions {
             assignments.isEmpty() ? MergeClause.Action.DELETE : MergeClause.Action.UPDATE,
             Lists.transform(assignments, Assignment::column),
             Lists.transform(assignments, Assignment::value));
-    return new RowActions(List.of(only), rules, context);
+    RowActions actions = new RowActions(List.of(only), rules, context);
+    actions.requireNotGenerated();
+    return actions;
+  }
+
+  /** Fails if an action gives a value to a column that is GENERATED ALWAYS. */
+  void requireNotGenerated() {
+    for (int i = 0; i < actions.size(); i++) {
+      Streams.forEachPair(
+          positions.get(i).stream(),
+          actions.get(i).values().stream(),
+          (position, value) -> {
+            if (!(value instanceof ValuesItem.Default)) {
+              rules.requireNotGenerated(position, value.span());
+            }
+          });
+    }
   }
 
   boolean has(MergeClause.Action kind) {

@@ -70,6 +70,10 @@ record UpdateExecutor(Transaction transaction, DmlScope scope) {
     RowActions matched = new RowActions(requireNonNull(clauses.get(true)), rules, scope.context());
     RowActions unmatched =
         new RowActions(requireNonNull(clauses.get(false)), rules, scope.context());
+    matched.requireNotGenerated();
+    if (!merge.clauses().overridesIdentity()) {
+      unmatched.requireNotGenerated();
+    }
     Changes changes =
         new Changes(
             unmatched.has(MergeClause.Action.INSERT),

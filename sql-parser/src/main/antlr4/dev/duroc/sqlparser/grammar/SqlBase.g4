@@ -282,8 +282,8 @@ dml
     | 'LOAD' 'DATA' local='LOCAL'? 'INPATH' quoted overwrite='OVERWRITE'?
         'INTO' 'TABLE'? qualifiedName                                                    # loadData
     | 'COPY' qualifiedName nameList? 'FROM' 'STDIN'                                      # copy
-    | 'COPY' (qualifiedName nameList? | '(' query ')') 'TO' (STRING | 'STDOUT')
-        'WITH'? ('(' copyOption (',' copyOption)* ')' | copyFlag*)                       # copyTo
+    | 'COPY' qualifiedName nameList? 'FROM' STRING copyOptions                           # copyFrom
+    | 'COPY' (qualifiedName nameList? | '(' query ')') 'TO' (STRING | 'STDOUT') copyOptions # copyTo
     ;
 
 insertTarget : 'INTO' qualifiedName nameList? 'VALUES' valuesRow ;
@@ -316,6 +316,7 @@ mergeClause
         (insert='INSERT' nameList? overriding? ('VALUES' valuesRow | 'DEFAULT' 'VALUES') | 'DO' 'NOTHING') # whenNotMatched
     ;
 
+copyOptions : 'WITH'? ('(' copyOption (',' copyOption)* ')' | copyFlag*) ;
 copyOption : name=label (STRING | NUMBER | '*' | label | nameList)? ;
 copyFlag : name=label ('AS'? STRING)? ;
 

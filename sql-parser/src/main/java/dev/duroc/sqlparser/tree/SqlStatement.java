@@ -117,8 +117,21 @@ public sealed interface SqlStatement
    * @param alias what the statement calls its table
    * @param with the items of a leading WITH, as a list
    * @param returning the items of RETURNING
+   * @param overridesIdentity whether new rows may have values for a GENERATED ALWAYS column
    */
-  record DmlClauses(SqlToken alias, @Nullable ParsedSql with, List<ParsedSql> returning) {
+  record DmlClauses(
+      SqlToken alias,
+      @Nullable ParsedSql with,
+      List<ParsedSql> returning,
+      boolean overridesIdentity) {
+    public DmlClauses(SqlToken alias, @Nullable ParsedSql with, List<ParsedSql> returning) {
+      this(alias, with, returning, /* overridesIdentity= */ false);
+    }
+
+    public DmlClauses overridingIdentity(boolean overrides) {
+      return new DmlClauses(alias, with, returning, overrides);
+    }
+
     public boolean isPlain() {
       return with == null && returning.isEmpty();
     }
@@ -219,8 +232,9 @@ public sealed interface SqlStatement
   record CreateIndex(TableName table, boolean ifNotExists, TableSyntax.Key key, Span body)
       implements AncillaryDdl {}
 
-  /** {@code DROP INDEX name, ... [ON table] [CASCADE]} */
-  record DropIndex(List<TableName> names, @Nullable TableName table, boolean cascade)
+  /** {@code DROP INDEX [IF EXISTS] name, ... [ON table] [CASCADE]} */
+  record DropIndex(
+      List<TableName> names, @Nullable TableName table, boolean ifExists, boolean cascade)
       implements AncillaryDdl {}
 
   /** {@code CREATE SCHEMA | DATABASE [IF NOT EXISTS] name} */
@@ -299,6 +313,10 @@ public sealed interface SqlStatement
    * @param path null for STDOUT
    */
   record CopyTo(ParsedSql query, @Nullable SqlToken path, List<Setting> options) implements Dml {}
+
+  /** {@code COPY table [(column, ...)] FROM 'path' [option ...]} */
+  record CopyFrom(TableName table, List<SqlToken> columns, SqlToken path, List<Setting> options)
+      implements Dml, WithTarget {}
 
   /** A setting and its new value, which is null for its default. */
   record Setting(TableSyntax.Text name, TableSyntax.@Nullable Text value) {}
