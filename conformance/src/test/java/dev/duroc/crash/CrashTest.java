@@ -135,6 +135,9 @@ class CrashTest {
           stopEverywhere(change, fault, copier);
         }
       }
+      // A large part is not replaced, but retired.
+      run(original.toString(), "CREATE TABLE large AS SELECT 1 AS n, REPEAT('x', 300000) AS pad");
+      stopEverywhere("UPDATE large SET n = 2", Fault.CRASH, copier);
     }
   }
 

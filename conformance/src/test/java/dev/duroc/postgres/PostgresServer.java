@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -77,6 +78,40 @@ final class PostgresServer implements AutoCloseable {
         "jdbc:postgresql://127.0.0.1:" + port + "/postgres?preferQueryMode=simple",
         "postgres",
         password);
+  }
+
+  /**
+   * Runs a script with psql, in a new database, up to its first error. Returns its rows as CSV, and
+   * then that error's SQLSTATE.
+   */
+  String script(Path file) throws IOException {
+    String database = "script" + UUID.randomUUID().toString().replace("-", "");
+    ProcessBuilder psql =
+        new ProcessBuilder(
+            programs.resolve("psql").toString(),
+            "--no-psqlrc",
+            "--quiet",
+            "--csv",
+            "--set=ON_ERROR_STOP=1",
+            "--set=VERBOSITY=sqlstate",
+            "--host=127.0.0.1",
+            "--port=" + port,
+            "--username=postgres",
+            "--command=CREATE DATABASE " + database,
+            "--command=\\connect " + database,
+            "--file=" + file.getFileName());
+    psql.environment()
+        .putAll(
+            Map.of(
+                "PGPASSWORD",
+                password,
+                "PGTZ",
+                "UTC",
+                "PGOPTIONS",
+                "-c client_min_messages=error"));
+    Process process = psql.directory(file.getParent().toFile()).redirectErrorStream(true).start();
+    return new String(process.getInputStream().readAllBytes(), UTF_8)
+        .replaceFirst("(?m)^psql:.* ERROR: +", "");
   }
 
   @Override

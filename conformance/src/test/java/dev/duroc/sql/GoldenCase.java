@@ -3,6 +3,7 @@ package dev.duroc.sql;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.cli.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,14 +22,15 @@ import java.util.regex.Pattern;
  * --- file t.csv        (any number; with none, the tables are those of the shop)
  * --- flags             (optional)
  * --- run               (or translate)
+ * --- postgresql        (optional: the SQLSTATE that PostgreSQL ends with; see GoldenAnswersTest)
  * --- output
  * </pre>
  */
-record GoldenCase(String title, Map<String, String> sections) {
+public record GoldenCase(String title, Map<String, String> sections) {
   private static final Path SHOP = Path.of("src/test/conformance/sql/shop");
   private static final Pattern SECTION = Pattern.compile("(?ms)^--- ([^\n]*)\n(.*?)(?=^--- |\\z)");
 
-  static List<GoldenCase> in(String text) {
+  public static List<GoldenCase> in(String text) {
     return Splitter.onPattern("(?m)^=== ")
         .splitToStream(text)
         .skip(1)
@@ -36,22 +38,27 @@ record GoldenCase(String title, Map<String, String> sections) {
         .toList();
   }
 
-  String expected() {
+  public String expected() {
     return sections.get("output");
   }
 
   String actual(Path scratch) throws IOException {
-    Path data = SHOP.toAbsolutePath();
-    for (Map.Entry<String, String> section : sections.entrySet()) {
-      if (section.getKey().startsWith("file ")) {
-        data = scratch;
-        Path file = scratch.resolve(section.getKey().substring("file ".length()));
-        Files.createDirectories(file.getParent());
-        Files.writeString(file, section.getValue());
-      }
-    }
+    Path data = writeFiles(scratch) ? scratch : SHOP.toAbsolutePath();
     Outcome outcome = execute(scratch, data);
     return outcome.out() + outcome.errors();
+  }
+
+  /** Writes the case's files in a folder, and returns whether it has any. */
+  @CanIgnoreReturnValue
+  public boolean writeFiles(Path folder) throws IOException {
+    List<String> names =
+        sections.keySet().stream().filter(name -> name.startsWith("file ")).toList();
+    for (String name : names) {
+      Path file = folder.resolve(name.substring("file ".length()));
+      Files.createDirectories(file.getParent());
+      Files.writeString(file, sections.get(name));
+    }
+    return !names.isEmpty();
   }
 
   /** The case's text, with this output in place of the one that it has. */

@@ -56,6 +56,11 @@ class GoldenTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> copyReadsFiles() throws IOException {
+    return checkOrRewrite("copy.txt");
+  }
+
+  @TestFactory
   Stream<DynamicTest> statementsLoseNoRows() throws IOException {
     return checkOrRewrite("safety.txt");
   }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
 import dev.duroc.catalog.TextEdit;
 import dev.duroc.diagnostic.DurocException;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +74,12 @@ record KeyRequest(String sql, boolean returnsKeys, List<Integer> positions) {
     return DurocResultSet.of(
         null,
         new Meta.Signature(
-            wanted(signature.columns),
+            Streams.mapWithIndex(
+                    wanted(signature.columns).stream(),
+                    (column, i) ->
+                        ColumnMetaData.fromProto(
+                            column.toProto().toBuilder().setOrdinal((int) i).build()))
+                .toList(),
             sql,
             List.of(),
             Map.of(),

@@ -3,10 +3,12 @@ package dev.duroc.jdbc;
 import static dev.duroc.jdbc.Queries.failure;
 import static dev.duroc.jdbc.Queries.rows;
 import static dev.duroc.jdbc.Queries.run;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -254,5 +257,84 @@ class WritingTest {
 
   private Connection connect() throws SQLException {
     return DriverManager.getConnection("jdbc:duroc:" + data);
+  }
+
+  @Test
+  void returnsGeneratedKeys() throws SQLException {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      run(connection, "CREATE TABLE t (name TEXT UNIQUE, id SERIAL)");
+      assertThat(
+              statement.executeUpdate(
+                  "INSERT INTO t VALUES ('a'), ('b'); -- two", Statement.RETURN_GENERATED_KEYS))
+          .isEqualTo(2);
+      assertThat(keysOf(statement, "id")).containsExactly(1L, 2L);
+      assertThat(statement.execute("INSERT INTO t SELECT name || name FROM t", new int[] {2}))
+          .isFalse();
+      assertThat(statement.getUpdateCount()).isEqualTo(2);
+      assertThat(statement.getGeneratedKeys().getMetaData().getColumnCount()).isOne();
+      assertThat(keysOf(statement, "id")).containsExactly(3L, 4L);
+      assertThat(statement.execute("SELECT * FROM t", Statement.RETURN_GENERATED_KEYS)).isTrue();
+      assertThat(keysOf(statement, "id")).isEmpty();
+
+      try (PreparedStatement insert =
+          connection.prepareStatement("INSERT INTO t VALUES (?)", new String[] {"ID"})) {
+        for (String name : List.of("c", "d")) {
+          insert.setString(1, name);
+          insert.addBatch();
+        }
+        assertThat(insert.executeBatch()).containsExactly(1, 1);
+        assertThat(keysOf(insert, "id")).containsExactly(5L, 6L);
+        insert.setString(1, "e");
+        assertThat(insert.executeUpdate()).isOne();
+        assertThat(keysOf(insert, "id")).containsExactly(7L);
+      }
+      statement.executeUpdate(
+          "INSERT INTO t SELECT n::text FROM GENERATE_SERIES(1, 20000) n", new String[] {"id"});
+      assertThat(keysOf(statement, "id")).hasSize(20_000).endsWith(20_007L);
+    }
+  }
+
+  @Test
+  void tasksWriteTheirOwnPartsInOrder() throws IOException, SQLException {
+    String padding = ",\"" + "x\n".repeat(250) + "\"\n";
+    Files.write(
+        data.resolve("wide.csv"),
+        IntStream.range(0, 40_000)
+            .mapToObj(n -> n + padding)
+            .collect(joining("", "n,pad\n", ""))
+            .getBytes(UTF_8));
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      run(connection, "CREATE TABLE t (n INT, pad TEXT); INSERT INTO t VALUES (-1, '')");
+      // The first and the last task have too few rows for a part.
+      assertThat(
+              statement.executeUpdate(
+                  "INSERT INTO t SELECT * FROM wide WHERE n IN (0, 39999) OR n BETWEEN 18000 AND 29999"))
+          .isEqualTo(12_002);
+      assertThat(statement.executeUpdate("INSERT INTO t SELECT n + 40000, pad FROM wide"))
+          .isEqualTo(40_000);
+      assertThat(Lists.transform(run(connection, "SELECT n FROM t"), Integer::valueOf))
+          .hasSize(52_003)
+          .isSorted();
+      assertThat(
+              failure(connection, "INSERT INTO t SELECT 1 / (n - 39000), pad FROM wide")
+                  .getSQLState())
+          .isEqualTo("22012");
+      assertThat(run(connection, "SELECT COUNT(*) FROM t")).containsExactly("52003");
+    }
+    assertThat(data.resolve("t").toFile().list())
+        .hasSizeGreaterThan(4)
+        .noneMatch(name -> name.startsWith("."));
+  }
+
+  private static List<Long> keysOf(Statement statement, String column) throws SQLException {
+    List<Long> keys = new ArrayList<>();
+    try (ResultSet rows = statement.getGeneratedKeys()) {
+      while (rows.next()) {
+        keys.add(rows.getLong(column));
+      }
+    }
+    return keys;
   }
 }

@@ -1,11 +1,15 @@
 package dev.duroc.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.duroc.algebra.TextOutputFormat;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.format.LoadLinter;
 import dev.duroc.runtime.ExecutionContext;
 import dev.duroc.runtime.Progress;
 import dev.duroc.runtime.Stage;
+import dev.duroc.runtime.TaskSink;
+import dev.duroc.runtime.ThreadJob;
 import dev.duroc.runtime.Workers;
 import dev.duroc.stage.ExecutionTrace;
 import dev.duroc.stage.OutputPartitioning;
@@ -69,6 +73,29 @@ public final class QueryExecution implements AutoCloseable {
       parts.copy(output);
     }
     reportWarnings();
+  }
+
+  /**
+   * Writes each row of a plan, which has one string, as a line. The tasks do so themselves, unless
+   * they are remote.
+   */
+  public void writeLines(int plan, TaskSink sink) {
+    if (workers().areRemote()) {
+      try (ResultIterator lines = rows(plan)) {
+        lines.forEachRemaining(
+            row -> {
+              byte[] line = (row[0] + "\n").getBytes(UTF_8);
+              sink.write(0, line, 0, line.length);
+            });
+      }
+      sink.finish(0);
+    } else {
+      delegateFinalStage(
+          plan,
+          new TextOutputFormat((byte) ',', /* schemaless= */ false, /* partitioned= */ false),
+          OutputPartitioning.BY_TASK,
+          (stage, run) -> ThreadJob.run(stage, run, sink));
+    }
   }
 
   /** The workers that run the stages. */

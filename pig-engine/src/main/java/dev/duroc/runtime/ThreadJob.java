@@ -1,5 +1,7 @@
 package dev.duroc.runtime;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
@@ -15,6 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadJob implements Job {
   /** A UDF may never return, so its thread is abandoned after this time. */
   private static final Duration PLUGIN_STOP_TIMEOUT = Duration.ofSeconds(3);
+
+  /** A {@link TaskSink} may make a file of each run, so there must not be very many. */
+  private static final int MAX_RUNS = 256;
 
   private record Work(Consumer<Task> pipeline, Split split) {}
 
@@ -38,6 +44,8 @@ public final class ThreadJob implements Job {
   private final AtomicInteger tasksTaken = new AtomicInteger();
   private final AtomicLong rowsProduced = new AtomicLong();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  private @Nullable TaskSink sink;
+  private int tasksPerRun = 1;
 
   /**
    * Creates a job whose stage contains the tasks of a larger stage, starting at index {@code
@@ -78,6 +86,15 @@ public final class ThreadJob implements Job {
     return task.exported();
   }
 
+  /** Runs a stage that sends text to its end, with the text going to a sink. */
+  public static void run(Stage stage, ExecutionContext context, TaskSink sink) {
+    try (ThreadJob job = new ThreadJob(stage, context, 0)) {
+      job.sink = sink;
+      job.tasksPerRun = job.work.size() / MAX_RUNS + 1;
+      checkState(job.start(context.budget().threads()).nextChunk() == null);
+    }
+  }
+
   /** Starts the job on at most {@code threadCount} threads. */
   public ThreadJob start(int threadCount) {
     for (int i = 0; i < Math.min(threadCount, work.size()); i++) {
@@ -101,18 +118,22 @@ public final class ThreadJob implements Job {
         // The row count is read before the task is chosen, so it includes only rows from earlier
         // tasks.
         boolean wanted = rowsProduced.get() < rowsWanted;
-        int index = tasksTaken.getAndIncrement();
-        if (index >= work.size()) {
+        int first = tasksTaken.getAndAdd(tasksPerRun);
+        if (first >= work.size()) {
           return;
         }
-        checkCancelled();
-        if (wanted) {
+        int end = Math.min(first + tasksPerRun, work.size());
+        for (int index = first; index < end && wanted; index++) {
+          checkCancelled();
           try (Task task = new Task(context, this, firstTask + index, work.get(index).split())) {
             work.get(index).pipeline().accept(task);
             task.finish();
           }
         }
-        output.finish(index);
+        if (sink != null) {
+          sink.finish(first / tasksPerRun);
+        }
+        IntStream.range(first, end).forEach(output::finish);
       }
     } catch (RuntimeException | Error e) {
       stop(e);
@@ -124,7 +145,12 @@ public final class ThreadJob implements Job {
   }
 
   void send(int task, byte[] chunk) {
-    output.put(task - firstTask, chunk);
+    if (sink == null) {
+      output.put(task - firstTask, chunk);
+    } else {
+      // A chunk of text starts with the number of its part.
+      sink.write(task / tasksPerRun, chunk, Integer.BYTES, chunk.length - Integer.BYTES);
+    }
   }
 
   long seed() {

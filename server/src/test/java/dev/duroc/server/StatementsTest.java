@@ -95,7 +95,9 @@ class StatementsTest extends OnBothRoutes {
     assertThat(((BatchUpdateException) failure(insert::executeBatch)).getUpdateCounts())
         .containsExactly(1, 1);
     assertThat(run("SELECT * FROM t")).containsExactly("1", "2");
-    assertThat(insert.getGeneratedKeys().next()).isFalse();
+    ResultSet keys = insert.getGeneratedKeys();
+    assertThat(keys.next()).isTrue();
+    assertThat(keys.getInt(1)).isOne();
   }
 
   @Test

@@ -56,6 +56,14 @@ class TerminalTest {
   }
 
   @Test
+  void tabCompletesSchemasAndTheirTables() throws IOException {
+    Files.writeString(
+        Files.createDirectory(directory.resolve("market")).resolve("auctions.csv"),
+        "hammer,lot\n56,78\n");
+    enter("select lot, hammer from marke\t.auc\t where ham\t > 0;", "│ +78 │ +56 │");
+  }
+
+  @Test
   void tabQuotesTheNamesThatSqlNeedsQuoted() throws IOException {
     Files.writeString(directory.resolve("feed bills.csv"), "Unit Price,order\n12,34\n");
     enter("select uni\t, \"ord\t from fee\t;", "│ +12 │ +34 │");

@@ -2,6 +2,7 @@ package dev.duroc.storage.table;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.storage.fs.FileEntry;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.fs.StorageErrors;
@@ -40,7 +41,8 @@ public final class PartWriter implements RecordSink {
   private final Mode mode;
   private final List<FileEntry> peers;
   private final List<StagedFile> written = new ArrayList<>();
-  private final TableFolder.@Nullable Part extended;
+  private TableFolder.@Nullable Part extended;
+  private @Nullable StagedFile current;
   private long bytes;
 
   public PartWriter(TableFolder folder, FileTransaction files, char delimiter, Mode mode) {
@@ -59,13 +61,33 @@ public final class PartWriter implements RecordSink {
 
   @Override
   public void write(byte[] records, int from, int length) {
-    if (written.isEmpty()
-        || Util.last(written).size()
-            >= Longs.constrainToRange(bytes / PARTS_PER_DOUBLING, MIN_PART_BYTES, MAX_PART_BYTES)) {
-      startPart();
-    }
-    Util.last(written).write(records, from, length);
+    StagedFile part = current == null || isComplete(current, bytes) ? startPart() : current;
+    part.write(records, from, length);
     bytes += length;
+  }
+
+  /** Whether a part is large enough, for a write that has had some number of bytes so far. */
+  public static boolean isComplete(StagedFile part, long bytesSoFar) {
+    return part.size()
+        >= Longs.constrainToRange(bytesSoFar / PARTS_PER_DOUBLING, MIN_PART_BYTES, MAX_PART_BYTES);
+  }
+
+  /**
+   * Starts a file that the caller fills and {@linkplain #add adds}. Several threads may call this.
+   */
+  public synchronized StagedFile newPart() {
+    return files.create(folder.path(), peers);
+  }
+
+  /** Adds a finished part after the records that have been written. */
+  public void add(StagedFile part) {
+    if (written.isEmpty()) {
+      extended = null;
+    } else {
+      Util.last(written).finish();
+    }
+    written.add(part);
+    current = null;
   }
 
   @Override
@@ -103,12 +125,14 @@ public final class PartWriter implements RecordSink {
     written.forEach(StagedFile::close);
   }
 
-  private void startPart() {
+  @CanIgnoreReturnValue
+  private StagedFile startPart() {
     if (!written.isEmpty()) {
       Util.last(written).finish();
     }
-    StagedFile part = files.create(folder.path(), peers);
+    StagedFile part = newPart();
     written.add(part);
+    current = part;
     if (extended != null && written.size() == 1) {
       FilePath path = extended.file().path();
       try (InputStream old = files.view().open(path)) {
@@ -121,5 +145,6 @@ public final class PartWriter implements RecordSink {
         throw StorageErrors.failed("read", path, e);
       }
     }
+    return part;
   }
 }

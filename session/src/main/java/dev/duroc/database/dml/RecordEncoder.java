@@ -87,7 +87,7 @@ public record RecordEncoder(
     List<RexNode> values = RelNodes.fields(rows);
     List<RexNode> results =
         Lists.newArrayList(
-            JavaMethodOperator.of("RECORD", RecordEncoder.class, "record")
+            JavaMethodOperator.of("RECORD", RecordEncoder.class, "line")
                 .binding(encoder)
                 .acceptingNulls()
                 .call(rex, text, values));
@@ -103,7 +103,8 @@ public record RecordEncoder(
     return Optional.of(RelNodes.project(rows, results));
   }
 
-  public static String record(
+  /** Returns a record without its line break. */
+  public static String line(
       RecordEncoder encoder, FunctionContext context, @Nullable Object... values) {
     @Nullable String[] row = new String[encoder.width];
     for (int i = 0; i < values.length; i++) {
@@ -116,7 +117,7 @@ public record RecordEncoder(
             throw ConstraintErrors.missingValue(encoder.table, column);
           }
         });
-    return encoder.formatter.record(row);
+    return encoder.formatter.line(row);
   }
 
   public static @Nullable String field(

@@ -1,7 +1,6 @@
 package dev.duroc.database.dml;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.database.constraint.ConstraintChecker;
@@ -10,6 +9,7 @@ import dev.duroc.database.constraint.ConstraintValidator;
 import dev.duroc.database.constraint.SerialCounters;
 import dev.duroc.database.constraint.TableRules;
 import dev.duroc.database.constraint.Transaction;
+import dev.duroc.database.store.ParallelPartWriter;
 import dev.duroc.database.store.RecordFormatter;
 import dev.duroc.database.store.RowSource;
 import dev.duroc.database.store.StatementContext;
@@ -99,6 +99,13 @@ final class TableModification implements AutoCloseable {
             insert(row);
           });
       return;
+    } else if (checked.isEmpty() && spill() instanceof PartWriter parts) {
+      try (ParallelPartWriter tasks = new ParallelPartWriter(parts)) {
+        context.host().writeLines(records, tasks);
+        tasks.transfer();
+        count += tasks.recordCount();
+      }
+      return;
     }
     context
         .host()
@@ -114,7 +121,7 @@ final class TableModification implements AutoCloseable {
                 constraints.record(null, row);
               }
               count++;
-              append((String) requireNonNull(values[0]));
+              append(values[0] + "\n");
             });
   }
 

@@ -22,6 +22,11 @@ public record RecordFormatter(char delimiter, boolean mayQuote, boolean rejectsB
 
   /** Formats a row, with its line break. */
   public String record(@Nullable String[] row) {
+    return line(row) + "\n";
+  }
+
+  /** Formats a row, without its line break. */
+  public String line(@Nullable String[] row) {
     if (rejectsBlankRows && Arrays.stream(row).allMatch(StringUtils::isBlank)) {
       throw WriteErrors.blankRow();
     }
@@ -32,8 +37,7 @@ public record RecordFormatter(char delimiter, boolean mayQuote, boolean rejectsB
       }
       line.append(delimiter);
     }
-    line.setCharAt(line.length() - 1, '\n');
-    return line.toString();
+    return line.substring(0, line.length() - 1);
   }
 
   private boolean needsQuotes(String field) {

@@ -4,6 +4,7 @@ import dev.duroc.algebra.TupleFunction;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.latin.syntax.Operator;
+import dev.duroc.runtime.TaskSink;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.storage.fs.FilePath;
@@ -22,6 +23,9 @@ public interface StatementHost {
 
   /** Runs a plan to completion. */
   void run(RelNode plan, Consumer<@Nullable Object[]> rows);
+
+  /** Runs a plan whose rows are lines. */
+  void writeLines(RelNode plan, TaskSink sink);
 
   /**
    * Compiles projections over one row into a function, from that row to the tuple of their values.

@@ -9,8 +9,10 @@ import dev.duroc.builtin.type.PigType;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.database.store.StatementHost;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.engine.QueryExecution;
 import dev.duroc.latin.syntax.FieldDeclaration;
 import dev.duroc.latin.syntax.Operator;
+import dev.duroc.runtime.TaskSink;
 import dev.duroc.session.plan.SessionPlanner;
 import dev.duroc.session.result.ResultPlan;
 import dev.duroc.session.result.RowsResult;
@@ -40,6 +42,13 @@ public record ScriptStatementHost(
       for (@Nullable Object[] row = result.next(); row != null; row = result.next()) {
         rows.accept(row);
       }
+    }
+  }
+
+  @Override
+  public void writeLines(RelNode plan, TaskSink sink) {
+    try (QueryExecution execution = runner.start(List.of(plan))) {
+      execution.writeLines(0, sink);
     }
   }
 
