@@ -292,7 +292,7 @@ class DurocStatement extends AvaticaStatement {
 
   /** Adds the rows of an execution to the generated keys, and returns their number. */
   final long collectKeys(Supplier<Meta.ExecuteResult> call) throws SQLException {
-    Meta.MetaResultSet result = Iterables.getOnlyElement(watchdog.waitFor(call).resultSets);
+    Meta.MetaResultSet result = watchdog.waitFor(call).resultSets.get(0);
     int earlier = keys.size();
     Meta.Frame frame = result.firstFrame;
     Iterables.addAll(keys, frame.rows);
@@ -301,7 +301,7 @@ class DurocStatement extends AvaticaStatement {
       Iterables.addAll(keys, frame.rows);
     }
     keySignature = result.signature;
-    return keys.size() - earlier;
+    return (long) keys.size() - earlier;
   }
 
   @CanIgnoreReturnValue

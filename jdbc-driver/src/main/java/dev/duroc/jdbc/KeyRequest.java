@@ -1,9 +1,9 @@
 package dev.duroc.jdbc;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,7 +79,9 @@ record KeyRequest(String sql, boolean returnsKeys, List<Integer> positions) {
                     wanted(signature.columns).stream(),
                     (column, i) ->
                         ColumnMetaData.fromProto(
-                            column.toProto().toBuilder().setOrdinal((int) i).build()))
+                            requireNonNull(column).toProto().toBuilder()
+                                .setOrdinal((int) i)
+                                .build()))
                 .toList(),
             sql,
             List.of(),
@@ -119,8 +122,7 @@ record KeyRequest(String sql, boolean returnsKeys, List<Integer> positions) {
               .toList();
       return tokens.isEmpty()
           ? Optional.empty()
-          : Optional.of(
-              SqlParser.statement(tokens.get(0).span().to(Iterables.getLast(tokens).span())));
+          : Optional.of(SqlParser.statement(tokens.get(0).span().to(Util.last(tokens).span())));
     } catch (DurocException reportedWhenRun) {
       return Optional.empty();
     }

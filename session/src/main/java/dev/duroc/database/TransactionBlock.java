@@ -13,6 +13,7 @@ import dev.duroc.sqlparser.tree.TransactionStatement.Isolation;
 import dev.duroc.sqlparser.tree.TransactionStatement.Modes;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** From BEGIN or, with auto-commit off, from any statement, to COMMIT or ROLLBACK. */
@@ -113,7 +114,7 @@ final class TransactionBlock {
   /** Returns to a savepoint, and gives the state to which the changes must be undone. */
   Transaction.Savepoint rollbackTo(SqlToken name) {
     savepoints.subList(indexOf(name) + 1, savepoints.size()).clear();
-    NamedSavepoint savepoint = Iterables.getLast(savepoints);
+    NamedSavepoint savepoint = Util.last(savepoints);
     readOnly = savepoint.readOnly();
     aborted = null;
     return savepoint.state();
