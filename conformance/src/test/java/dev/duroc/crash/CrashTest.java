@@ -116,28 +116,21 @@ class CrashTest {
   @Test
   void onHdfs() throws IOException {
     Path original = withTables();
-    try (HdfsCluster hdfs = HdfsCluster.withOneNameNode(folder)) {
+    try (HdfsCluster hdfs = HdfsCluster.withOneDataNode(folder)) {
       environment = Map.of("HADOOP_CONF_DIR", folder.toString());
       FileSystem files = hdfs.files();
-      Copier copier =
-          name -> {
-            FileUtil.copy(
-                original.toFile(),
-                files,
-                HdfsCluster.path("/" + name),
-                /* deleteSource= */ false,
-                files.getConf());
-            return files.getUri() + "/" + name;
-          };
-      for (String change :
-          "all".equals(System.getProperty("crashes")) ? CHANGES : List.of(TRANSACTION)) {
-        for (Fault fault : Fault.values()) {
-          stopEverywhere(change, fault, copier);
+      // A large part is not replaced, but retired.
+      Path large = Files.createDirectory(folder.resolve("large"));
+      run(large.toString(), "CREATE TABLE t AS SELECT 1 AS n, REPEAT('x', 300000) AS pad");
+      stopEverywhere("UPDATE t SET n = 2", Fault.CRASH, hdfsCopier(large, files));
+      Copier small = hdfsCopier(original, files);
+      for (Fault fault : Fault.values()) {
+        for (String change :
+            "all".equals(System.getProperty("crashes")) ? CHANGES : List.of(TRANSACTION)) {
+          System.out.println(fault + ": " + change.lines().findFirst().orElseThrow());
+          stopEverywhere(change, fault, small);
         }
       }
-      // A large part is not replaced, but retired.
-      run(original.toString(), "CREATE TABLE large AS SELECT 1 AS n, REPEAT('x', 300000) AS pad");
-      stopEverywhere("UPDATE large SET n = 2", Fault.CRASH, copier);
     }
   }
 
@@ -153,14 +146,16 @@ class CrashTest {
       FaultyDisk disk = new FaultyDisk(fault, successes);
       boolean succeeded = succeeds(data, change, disk);
       String stop = fault + " after " + successes + " operations of " + change;
-      List<String> seen = contents(data);
-      if (fault == Fault.CRASH && !succeeded) {
-        assertThat(seen).as(stop).isIn(before, after);
-      } else {
-        assertThat(seen).as(stop).isEqualTo(succeeded ? after : before);
+      try (Session next = Session.open(options(data))) {
+        List<String> seen = contents(next);
+        if (fault == Fault.CRASH && !succeeded) {
+          assertThat(seen).as(stop).isIn(before, after);
+        } else {
+          assertThat(seen).as(stop).isEqualTo(succeeded ? after : before);
+        }
+        run(next, "CREATE TABLE probe AS SELECT 1 AS n; DROP TABLE probe;");
+        assertThat(contents(next)).as("a write after a " + stop).isEqualTo(seen);
       }
-      run(data, "CREATE TABLE probe AS SELECT 1 AS n; DROP TABLE probe;");
-      assertThat(contents(data)).as("a write after a " + stop).isEqualTo(seen);
       if (!disk.hasFailed()) {
         assertThat(successes).as(change).isPositive();
         return;
@@ -178,24 +173,40 @@ class CrashTest {
     }
   }
 
-  /** The schemas, and each table's name, columns, keys and rows. */
   private List<String> contents(String data) {
     try (Session session = Session.open(options(data))) {
-      List<String> lines = new ArrayList<>(session.schemas());
-      lines.addAll(run(session, "SHOW KEYS"));
-      for (TableInfo table : session.tables()) {
-        String name = Quoting.identifier(table.schema()) + "." + Quoting.identifier(table.name());
-        lines.add(name);
-        lines.addAll(run(session, "SELECT * FROM " + name));
-      }
-      return lines;
+      return contents(session);
     }
+  }
+
+  /** The schemas, and each table's name, columns, keys and rows. */
+  private static List<String> contents(Session session) {
+    List<String> lines = new ArrayList<>(session.schemas());
+    lines.addAll(run(session, "SHOW KEYS"));
+    for (TableInfo table : session.tables()) {
+      String name = Quoting.identifier(table.schema()) + "." + Quoting.identifier(table.name());
+      lines.add(name);
+      lines.addAll(run(session, "SELECT * FROM " + name));
+    }
+    return lines;
   }
 
   private Path withTables() throws IOException {
     Path original = Files.createDirectory(folder.resolve("original"));
     run(original.toString(), TABLES);
     return original;
+  }
+
+  private static Copier hdfsCopier(Path original, FileSystem files) {
+    return name -> {
+      FileUtil.copy(
+          original.toFile(),
+          files,
+          HdfsCluster.path("/" + name),
+          /* deleteSource= */ false,
+          files.getConf());
+      return files.getUri() + "/" + name;
+    };
   }
 
   private Copier localCopier(Path original) {

@@ -25,6 +25,24 @@ public record HdfsCluster(MiniDFSCluster nodes, Path folder) implements AutoClos
     return cluster;
   }
 
+  /** The smallest cluster, for a test that writes very many files. */
+  public static HdfsCluster withOneDataNode(Path folder) throws IOException {
+    HdfsCluster cluster = new HdfsCluster(builder(folder).numDataNodes(1).build(), folder);
+    configure(
+        folder,
+        Map.of(
+            "fs.defaultFS",
+            cluster.nodes.getURI().toString(),
+            "dfs.replication",
+            "1",
+            // Closing a file waits this long if the NameNode has yet to hear of its last block.
+            "dfs.client.block.write.locateFollowingBlock.initial.delay.ms",
+            "5",
+            "dfs.client.block.write.locateFollowingBlock.retries",
+            "14"));
+    return cluster;
+  }
+
   /** Two NameNodes, the first of them active, which clients know as {@code hdfs://farm}. */
   static HdfsCluster withNameService(Path folder) throws IOException {
     MiniDFSCluster nodes = builder(folder).nnTopology(MiniDFSNNTopology.simpleHATopology()).build();

@@ -26,7 +26,16 @@ record DmlScope(ParsedStatement statement, DmlClauses clauses, StatementContext 
   }
 
   /** Makes a query of a tree that consists of the statement's parts. */
-  ParsedSql query(Supplier<SqlNode> body) {
+  ParsedSql query(Supplier<SqlNode> parts) {
+    Supplier<SqlNode> body =
+        () -> {
+          SqlNode tree = parts.get();
+          statement
+              .statement()
+              .target()
+              .ifPresent(table -> new SchemaQualifierRemover(this, table).apply(tree));
+          return tree;
+        };
     ParsedSql with = clauses.with();
     return new ParsedSql(
         statement.span(),
