@@ -6,11 +6,14 @@ import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
 import java.util.List;
-import org.apache.commons.math3.util.FastMath;
 
 /** Trigonometric and hyperbolic functions. Angles are in radians. */
 public final class TrigonometricFunctions {
   private static final double RADIANS_PER_DEGREE = Math.PI / 180;
+  private static final double LN_2 = Math.log(2);
+
+  /** Beyond this, adding 1 to a square does not change it. */
+  private static final double HUGE = 0x1p28;
 
   private TrigonometricFunctions() {}
 
@@ -130,16 +133,30 @@ public final class TrigonometricFunctions {
     return checkDomain(Math.acos(value), value);
   }
 
+  /** This and the next two are arranged so that they neither overflow nor cancel. */
   public static double asinh(double value) {
-    return FastMath.asinh(value);
+    double x = Math.abs(value);
+    double root = Math.sqrt(x * x + 1);
+    double size =
+        x > HUGE
+            ? Math.log(x) + LN_2
+            : x > 2 ? Math.log(2 * x + 1 / (root + x)) : Math.log1p(x + x * x / (1 + root));
+    return Math.copySign(size, value);
   }
 
-  public static double acosh(double value) {
-    return checkDomain(FastMath.acosh(value), value);
+  public static double acosh(double x) {
+    if (x > 2) {
+      return x > HUGE ? Math.log(x) + LN_2 : Math.log(2 * x - 1 / (x + Math.sqrt(x * x - 1)));
+    }
+    double excess = x - 1;
+    return checkDomain(
+        excess < 0 ? Double.NaN : Math.log1p(excess + Math.sqrt(2 * excess + excess * excess)), x);
   }
 
   public static double atanh(double value) {
-    return checkDomain(FastMath.atanh(value), value);
+    double x = Math.abs(value);
+    double ratio = x < 0.5 ? 2 * x + 2 * x * x / (1 - x) : 2 * x / (1 - x);
+    return checkDomain(Math.copySign(Math.log1p(ratio) / 2, value), value);
   }
 
   private static double checkDomain(double result, double argument) {
