@@ -6,11 +6,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
+import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sqltype.ByteStrings;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -20,7 +23,7 @@ import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that convert between bytea and text, and that hash bytea. */
+/** The functions that convert between bytea and text or numbers, and that hash bytea. */
 public final class ByteaEncodingFunctions {
   private static final int BASE64_LINE = 76;
 
@@ -50,6 +53,22 @@ public final class ByteaEncodingFunctions {
         .function("CONVERT_FROM(bytes, encoding)", "The text that the bytes hold in that encoding.")
         .implementedBy("convertFrom", List.of(BYTEA, TEXT), TEXT)
         .example("CONVERT_FROM('\\xe9', 'LATIN1')", "é");
+    family
+        .function("INT4SEND(integer)", "The four bytes of an INTEGER, highest first.")
+        .implementedBy("send", List.of(TypeFamily.INTEGER), BYTEA)
+        .example("INT4SEND(258)", "\\x00000102");
+    family
+        .function("INT8SEND(integer)", "The eight bytes of a BIGINT.")
+        .implementedBy("send", List.of(TypeFamily.BIGINT), BYTEA)
+        .example("INT8SEND(-2)", "\\xfffffffffffffffe");
+    family
+        .function("FLOAT4SEND(number)", "The four bytes of a REAL, as in IEEE 754.")
+        .implementedBy("send", List.of(TypeFamily.REAL), BYTEA)
+        .example("FLOAT4SEND(1::real)", "\\x3f800000");
+    family
+        .function("FLOAT8SEND(number)", "The eight bytes of a DOUBLE.")
+        .implementedBy("send", List.of(TypeFamily.DOUBLE), BYTEA)
+        .example("FLOAT8SEND(1)", "\\x3ff0000000000000");
     family.overloads("MD5").implementedBy("md5", List.of(BYTEA), TEXT);
     for (int bits : List.of(224, 256, 384, 512)) {
       family
@@ -137,6 +156,22 @@ public final class ByteaEncodingFunctions {
               .fix("use UTF8, LATIN1, LATIN2, LATIN9, WIN1251 or WIN1252")
               .toException();
     };
+  }
+
+  public static String send(int number) {
+    return ByteStrings.of(Ints.toByteArray(number));
+  }
+
+  public static String send(long number) {
+    return ByteStrings.of(Longs.toByteArray(number));
+  }
+
+  public static String send(float number) {
+    return send(Float.floatToIntBits(number));
+  }
+
+  public static String send(double number) {
+    return send(Double.doubleToLongBits(number));
   }
 
   public static String md5(String bytes) {

@@ -12,6 +12,7 @@ import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
 import dev.duroc.sql.function.number.ArithmeticOperators;
 import dev.duroc.sqltype.ByteStrings;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -36,7 +37,11 @@ public final class ByteaFunctions {
         .overloads("OVERLAY")
         .implementedBy("overlay", List.of(BYTEA, BYTEA, BIGINT, BIGINT), BYTEA)
         .optional(1);
-    family.overloads("LIKE").implementedBy("like", List.of(BYTEA, BYTEA, TEXT), BOOLEAN);
+    family
+        .overloads("LIKE")
+        .implementedBy("like", List.of(BYTEA, BYTEA, TEXT), BOOLEAN)
+        .implementedBy("likeWithByteEscape", List.of(BYTEA, BYTEA, BYTEA), BOOLEAN);
+    family.overloads("BIT_COUNT").implementedBy("bitCount", List.of(BYTEA), BIGINT);
     family.overloads("BTRIM").binary("trim", BYTEA);
     family.overloads("LTRIM").binary("trimStart", BYTEA);
     family.overloads("RTRIM").binary("trimEnd", BYTEA);
@@ -95,6 +100,14 @@ public final class ByteaFunctions {
 
   public static boolean like(String bytes, String pattern, String escape) {
     return LikeOperators.like(characters(bytes), characters(pattern), escape);
+  }
+
+  public static boolean likeWithByteEscape(String bytes, String pattern, String escape) {
+    return like(bytes, pattern, characters(escape));
+  }
+
+  public static long bitCount(String bytes) {
+    return BitSet.valueOf(ByteStrings.toBytes(bytes)).cardinality();
   }
 
   public static String trim(String bytes, String unwanted) {
