@@ -45,7 +45,7 @@ final class DateTimeParser {
           (?: t?(?<clock>\\d{1,2}+:\\d{1,2}+(?::\\d{1,2}+)?+)(?<fraction>\\.\\d*+)?
             | (?<date>(?:\\d{1,7}+|MONTH)(?<mark>[-/.])(?:\\d{1,2}+|MONTH)\\k<mark>(?:\\d{1,7}+|MONTH)
                      | \\d{4}[-.]\\d{3}(?!\\d))
-            | (?<sign>[-+])\\s*+(?<offset>\\d{1,4}+(?::\\d{1,2}+){0,2}+)(?!\\d)
+            | (?<sign>[-+])\\s*+(?<offset>\\d{1,4}+(?::\\d{0,2}+){0,2}+)(?!\\d)
             | j\\s*+(?<julian>\\d{1,10}+)(?<part>\\.\\d*+)?(?![.\\d])
             | t?(?<number>\\d{1,9}+)(?<rest>\\.\\d++)?(?:st|nd|rd|th)?(?![/.\\d])(?=(?<minus>-)?)
             | (?<month>MONTH)\\.?
@@ -265,7 +265,10 @@ final class DateTimeParser {
   }
 
   private static List<Integer> integers(String text) {
-    return Splitter.on(':').splitToStream(text).map(Integer::valueOf).toList();
+    return Splitter.on(':')
+        .splitToStream(text)
+        .map(digits -> digits.isEmpty() ? 0 : Integer.parseInt(digits))
+        .toList();
   }
 
   private static boolean isNumber(String field) {
