@@ -4,11 +4,13 @@ import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.function.FunctionRegistry;
 import dev.duroc.sql.function.InternalOperators;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sqlparser.tree.ParsedSql;
+import dev.duroc.sqlparser.tree.TypeSyntax;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -54,7 +56,13 @@ final class CallConverter {
       }
       if (call.getKind() == SqlKind.CAST && call.operandCount() == 2) {
         RexNode operand = context.convertExpression(call.operand(0));
-        return SqlCasts.explicit(builder, position, operand, castType(context, call, operand));
+        RexNode cast =
+            SqlCasts.explicit(builder, position, operand, castType(context, call, operand));
+        // A CHAR(n) is held without its trailing spaces, which PostgreSQL mostly disregards.
+        return isCastToChar(call)
+            ? builder.makeCall(
+                position, cast.getType(), FunctionRegistry.named("RTRIM"), List.of(cast))
+            : cast;
       }
       if (call.getKind() == SqlKind.SAFE_CAST && call.operandCount() == 2) {
         RexNode operand = context.convertExpression(call.operand(0));
@@ -114,6 +122,13 @@ final class CallConverter {
     return validated != null && validated.isNullable()
         ? context.getTypeFactory().createTypeWithNullability(converted.getType(), true)
         : converted.getType();
+  }
+
+  private static boolean isCastToChar(SqlCall cast) {
+    return cast.operand(1) instanceof SqlDataTypeSpec spec
+        && spec.getTypeNameSpec() instanceof TypeSyntax type
+        && type.isPadded()
+        && type.dimensions() == 0;
   }
 
   private static RelDataType castType(SqlRexContext context, SqlCall cast, RexNode operand) {

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.config.CalciteConnectionConfig;
@@ -138,6 +139,11 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
    */
   Map<RelNode, RelationReference> references() {
     return references;
+  }
+
+  @Override
+  public Optional<String> currentSchema() {
+    return sqlPlanner.namespace().currentSchema().map(SchemaProvider::name);
   }
 
   @Override

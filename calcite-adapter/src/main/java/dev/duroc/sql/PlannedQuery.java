@@ -62,6 +62,11 @@ public record PlannedQuery(
     return replanner == null || !text.dialect().has(feature) ? this : replanner.apply(feature);
   }
 
+  /** The plan of the rows that a client is given, in which a CHAR(n) is padded. */
+  public RelNode resultPlan() {
+    return text.dialect().isDefault() ? CharPadding.ofResult(plan) : plan;
+  }
+
   PlannedQuery withReplanner(Function<Feature, PlannedQuery> other) {
     return new PlannedQuery(
         text, plan, columnNames, parameterTypes, tables, clauses, references, other);

@@ -143,6 +143,10 @@ final class QueryConverter extends SqlToRelConverter {
       } catch (DurocException e) {
         throw e.orAt(parsed.span());
       }
+    } else {
+      plan =
+          new CharPadding(rexBuilder, relations, (node, copy) -> copyOrigin(node, copy, true))
+              .rewrite(plan);
     }
     return new PlannedQuery(
         parsed.span(),

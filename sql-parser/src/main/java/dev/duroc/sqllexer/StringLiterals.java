@@ -69,13 +69,21 @@ final class StringLiterals {
           inside,
           escape -> mySqlEscape(escape, token.dialect()));
     } else if (Character.toUpperCase(text.charAt(0)) == 'E') {
-      return replace(EXTENDED, inside, escape -> extendedEscape(escape, token));
+      return paired(replace(EXTENDED, inside, escape -> extendedEscape(escape, token)), token);
     }
     String plain =
         quote == '\''
             ? replace(PLAIN, inside, StringLiterals::quotes)
             : inside.replace("" + quote + quote, "" + quote);
-    return open == 2 ? unicode(plain, mark, token) : plain;
+    return open == 2 ? paired(unicode(plain, mark, token), token) : plain;
+  }
+
+  /** Returns a text, or fails if an escape has left half of a surrogate pair in it. */
+  private static String paired(String text, Span token) {
+    if (text.codePoints().anyMatch(code -> Character.getType(code) == Character.SURROGATE)) {
+      throw error("a Unicode escape is half of a surrogate pair", token);
+    }
+    return text;
   }
 
   private static String unicode(String text, String mark, Span token) {

@@ -5,6 +5,7 @@ import static dev.duroc.sqlparser.NodeFactory.integer;
 import static dev.duroc.sqlparser.NodeFactory.token;
 import static dev.duroc.sqlparser.NodeFactory.upperCase;
 
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.dialect.Collation;
 import dev.duroc.dialect.Feature;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
@@ -250,7 +251,12 @@ final class ExpressionBuilder extends SqlBaseBaseVisitor<SqlNode> {
   /** A slice's missing bound is the least or the greatest integer. */
   @Override
   public SqlNode visitSubscript(SubscriptContext subscript) {
-    if (subscript.index != null && !nodes.dialect().isDefault()) {
+    if (subscript.value() instanceof SubscriptContext slice && slice.index == null) {
+      throw Diagnostic.unsupported("a slice of more than one dimension")
+          .at(nodes.span(subscript))
+          .fix("to take part of a slice, put the slice in parentheses: `(a[2:5])[1]`")
+          .toException();
+    } else if (subscript.index != null && !nodes.dialect().isDefault()) {
       return applyFunction("[]", subscript, subscript.value(), subscript.index);
     } else if (subscript.index != null) {
       return apply(SqlStdOperatorTable.ITEM, subscript, subscript.value(), subscript.index);

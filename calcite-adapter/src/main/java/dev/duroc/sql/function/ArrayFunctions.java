@@ -16,6 +16,7 @@ import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.help.FunctionCategory;
+import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.text.XmlPaths;
@@ -83,7 +84,12 @@ public final class ArrayFunctions {
     family
         .function("ARRAY_FILL(value, ARRAY[length])", "An array of that many copies of the value.")
         .implementedBy(
-            "fill", List.of(ELEMENT, TypeFamily.INTEGER_ARRAY), ARRAY, ACCEPTS_NULLS, NEVER_NULL)
+            "fill",
+            List.of(ELEMENT, TypeFamily.INTEGER_ARRAY, TypeFamily.INTEGER_ARRAY),
+            ARRAY,
+            ACCEPTS_NULLS,
+            NEVER_NULL)
+        .optional(1)
         .example("ARRAY_FILL(7, ARRAY[3])", "{7,7,7}");
     family
         .function("SORT_ARRAY(array)", "The array in ascending order.")
@@ -178,13 +184,27 @@ public final class ArrayFunctions {
     } else if (lengths.size() > 1) {
       throw SqlArrays.multidimensional();
     }
-    int length = lengths.get(0) instanceof Integer given ? given : 0;
+    int length = lengths.size() > 0 && lengths.get(0) instanceof Integer given ? given : 0;
     if (length < 0 || length > MAX_FILL) {
       throw Diagnostic.error(
               ErrorCode.LIMIT_EXCEEDED, "ARRAY_FILL takes a length from 0 to " + MAX_FILL)
           .toException();
     }
     return new Tuple(Collections.nCopies(length, value).toArray());
+  }
+
+  /** The third argument has the first subscript of each dimension. */
+  public static Tuple fill(
+      @Nullable Object value, @Nullable Tuple lengths, @Nullable Tuple starts) {
+    Tuple array = fill(value, lengths);
+    if (starts == null
+        || starts.fields().contains(null)
+        || starts.size() != requireNonNull(lengths).size()) {
+      throw FunctionErrors.badArgument("ARRAY_FILL takes one lower bound for each length");
+    } else if (array.size() > 0 && !same(starts.get(0), 1)) {
+      throw Diagnostic.unsupported("an array with explicit bounds").toException();
+    }
+    return array;
   }
 
   public static Tuple sort(Tuple array) {

@@ -1,6 +1,7 @@
 package dev.duroc.sql.function;
 
 import com.google.common.collect.ImmutableList;
+import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.base.Overload;
@@ -177,6 +178,10 @@ public final class ScalarFunction extends SqlFunction {
       } else if (overload.parameter(i) == TypeFamily.ARRAY && component != null) {
         elements.add(component);
       }
+    }
+    if (elements.stream().anyMatch(SqlArrays::isPlainArray)
+        && elements.stream().anyMatch(type -> TypeFamily.of(type).isConcrete())) {
+      throw SqlArrays.multidimensional();
     }
     return ConditionalFunctions.commonType(getName(), types, elements);
   }

@@ -18,6 +18,13 @@ final class SignatureErrors {
 
   static DurocException mismatch(
       String function, List<Overload> overloads, List<RelDataType> arguments) {
+    if (function.equals("TIMEZONE")
+        && arguments.stream().anyMatch(type -> TypeFamily.of(type) == TypeFamily.TIME)) {
+      return Diagnostic.unsupported("a TIME with AT TIME ZONE")
+          .because("it gives a TIME WITH TIME ZONE")
+          .fix("add a date to it first")
+          .toException();
+    }
     List<String> given =
         arguments.stream()
             .map(

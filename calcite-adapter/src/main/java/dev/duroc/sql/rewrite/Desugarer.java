@@ -11,7 +11,6 @@ import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.macro.MacroExpander;
 import dev.duroc.sqlparser.tree.Marker;
 import dev.duroc.sqlparser.tree.ParsedSql;
-import dev.duroc.sqlparser.tree.TypeSyntax;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +19,6 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -119,7 +117,7 @@ public final class Desugarer extends SqlShuttle {
     ConditionRewriter.castLiterals(call);
     return switch (call.getKind()) {
       case CASE -> searchedCase((SqlCase) call);
-      case CAST -> withoutPadding(call);
+
       case OVERLAPS -> overlaps(call);
       case SOME, ALL -> QuantifierRewriter.comparison(call);
       case IS_NULL, IS_NOT_NULL -> RowComparisonRewriter.expandNullTest(call);
@@ -180,16 +178,6 @@ public final class Desugarer extends SqlShuttle {
         choice.getWhenOperands(),
         choice.getThenOperands(),
         choice.getElseOperand());
-  }
-
-  /** A value of CHAR(n) is held without its trailing spaces, which PostgreSQL disregards. */
-  private static SqlNode withoutPadding(SqlCall cast) {
-    return cast.operand(1) instanceof SqlDataTypeSpec spec
-            && spec.getTypeNameSpec() instanceof TypeSyntax type
-            && type.isPadded()
-            && type.dimensions() == 0
-        ? new SqlNodeFactory(cast.getParserPosition()).call("RTRIM", cast)
-        : cast;
   }
 
   /** Calcite makes an array only of a plain SELECT. */

@@ -1,6 +1,7 @@
 package dev.duroc.sql.validate;
 
 import dev.duroc.algebra.ExtendedTypes;
+import dev.duroc.algebra.SqlArrays;
 import dev.duroc.sql.function.ArrayOperators;
 import dev.duroc.sql.function.FunctionRegistry;
 import dev.duroc.sql.function.aggregate.ListAggregate;
@@ -35,6 +36,8 @@ record ContainerCallResolver(SqlValidator validator, SqlValidatorScope scope) {
       call.setOperator(ArrayOperators.CONCATENATE);
     } else if (call.getOperator().equals(ListAggregate.STRING_AGG.operator())) {
       keepBytes(call);
+    } else if (isSecondDimension(call)) {
+      throw SqlArrays.multidimensional();
     } else if (call.getKind() == SqlKind.ITEM) {
       resolveSubscript(call);
     } else if (call.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
@@ -72,6 +75,16 @@ record ContainerCallResolver(SqlValidator validator, SqlValidatorScope scope) {
       call.setOperand(
           1, new SqlNodeFactory(separator.getParserPosition()).cast(separator, "bytea"));
     }
+  }
+
+  /** Whether this is a subscript or a slice of an array's element that has no parts. */
+  private boolean isSecondDimension(SqlCall call) {
+    return (call.getKind() == SqlKind.ITEM || call.getOperator().getName().equals("$SLICE"))
+        && call.operand(0) instanceof SqlCall element
+        && element.getKind() == SqlKind.ITEM
+        && TypeFamily.of(typeOf(element)).isConcrete()
+        && !ExtendedTypes.isJson(typeOf(element))
+        && SqlTypeUtil.isArray(typeOf(element.operand(0)));
   }
 
   private void resolveSubscript(SqlBasicCall call) {

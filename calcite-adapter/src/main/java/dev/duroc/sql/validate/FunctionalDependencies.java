@@ -74,6 +74,7 @@ final class FunctionalDependencies {
     }
     FunctionalDependencies groups = new FunctionalDependencies(scope, tables, keys);
     keys.forEach(key -> groups.recordKey(key, groups.grouped));
+    keys.forEach(key -> groups.grouped.putAll(groups.inEverySet(key)));
     groups.followEqualities();
     groups.visit(select.getSelectList());
     groups.visit(select.getHaving());
@@ -94,6 +95,21 @@ final class FunctionalDependencies {
     } else if (expression instanceof SqlNodeList members) {
       members.forEach(member -> recordKey(member, inSets));
     }
+  }
+
+  /** The columns that are in each of the grouping sets that an item of GROUP BY stands for. */
+  private Multimap<SqlValidatorNamespace, String> inEverySet(SqlNode key) {
+    Multimap<SqlValidatorNamespace, String> columns = HashMultimap.create();
+    if (key instanceof SqlCall sets && sets.getKind() == SqlKind.GROUPING_SETS) {
+      columns.putAll(inEverySet(sets.operand(0)));
+      Util.skip(sets.getOperandList())
+          .forEach(set -> columns.entries().retainAll(inEverySet(set).entries()));
+    } else if (key instanceof SqlCall set && set.getKind() == SqlKind.ROW) {
+      set.getOperandList().forEach(member -> columns.putAll(inEverySet(member)));
+    } else if (key instanceof SqlIdentifier) {
+      recordKey(key, columns);
+    }
+    return columns;
   }
 
   /** The column that the SELECT list gives an alias to. */

@@ -2,9 +2,13 @@ package dev.duroc.sql.validate;
 
 import com.google.common.collect.ImmutableSet;
 import dev.duroc.sql.function.FunctionRegistry;
+import dev.duroc.sql.rewrite.SqlNodeFactory;
 import java.util.Locale;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +23,7 @@ final class NiladicFunctions {
    * may well use the same words.
    */
   private static final ImmutableSet<String> NILADIC_UNLESS_COLUMN =
-      ImmutableSet.of("CURRENT_USER", "SESSION_USER", "CURRENT_CATALOG");
+      ImmutableSet.of("CURRENT_USER", "SESSION_USER", "CURRENT_CATALOG", "CURRENT_SCHEMA");
 
   private NiladicFunctions() {}
 
@@ -29,9 +33,19 @@ final class NiladicFunctions {
     boolean function =
         NILADIC_FUNCTIONS.contains(word)
             || (NILADIC_UNLESS_COLUMN.contains(word) && !isColumn(word, tables));
-    return name.isSimple() && !name.isComponentQuoted(0) && function
-        ? FunctionRegistry.named(word).createCall(name.getParserPosition())
-        : null;
+    if (!function || !name.isSimple() || name.isComponentQuoted(0)) {
+      return null;
+    }
+    SqlParserPos at = name.getParserPosition();
+    if (word.equals("CURRENT_SCHEMA")) {
+      SqlNode schema =
+          tables
+              .currentSchema()
+              .<SqlNode>map(text -> SqlLiteral.createCharString(text, at))
+              .orElseGet(() -> SqlLiteral.createNull(at));
+      return (SqlCall) new SqlNodeFactory(at).cast(schema, "text");
+    }
+    return FunctionRegistry.named(word).createCall(at);
   }
 
   private static boolean isColumn(String name, RelationResolver tables) {

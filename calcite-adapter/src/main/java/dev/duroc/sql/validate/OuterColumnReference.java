@@ -62,6 +62,27 @@ public final class OuterColumnReference extends SqlSpecialOperator {
         .ifPresent(having -> select.setHaving(wrapper.apply(having)));
   }
 
+  /**
+   * Refuses an aggregate in WHERE, or a GROUPING in the select list, that belongs to an enclosing
+   * query because it reads only that query's columns.
+   */
+  static void refuseOuterAggregates(SqlSelect select, SelectScope scope, ParsedSql parsed) {
+    SqlShuttle checker =
+        new SqlShuttle() {
+          @Override
+          public SqlNode visit(SqlCall call) {
+            if (OperatorTable.isAggregate(call.getOperator())) {
+              new OuterColumnWrapper(scope, parsed).apply(call);
+            } else if (!call.isA(SqlKind.QUERY) && call.getKind() != SqlKind.OVER) {
+              super.visit(call);
+            }
+            return call;
+          }
+        };
+    select.getSelectList().accept(checker);
+    Optional.ofNullable(select.getWhere()).ifPresent(where -> where.accept(checker));
+  }
+
   private static final class OuterColumnWrapper extends SqlShuttle {
     private final SelectScope scope;
     private final ParsedSql parsed;

@@ -281,6 +281,10 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
     new LenientNames(getWhereScope(select), parsed).rewrite(select);
     new ExactNameResolver(requireNonNull(getRawSelectScope(select))).rewrite(select);
     new WholeRowExpander(getWhereScope(select), parsed).rewrite(select);
+    if (selects.size() > 1) {
+      OuterColumnReference.refuseOuterAggregates(
+          select, requireNonNull(getRawSelectScope(select)), parsed);
+    }
     if (isAggregate(select)) {
       SelectScope scope = requireNonNull(getRawSelectScope(select));
       FunctionalDependencies.complete(scope, tables);

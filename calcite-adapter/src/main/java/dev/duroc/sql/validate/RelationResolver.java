@@ -3,6 +3,7 @@ package dev.duroc.sql.validate;
 import dev.duroc.diagnostic.Diagnostic;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
@@ -17,6 +18,9 @@ public interface RelationResolver extends SqlValidatorCatalogReader {
 
   /** The primary key of a table that has been resolved. A view or an alias has none. */
   List<String> primaryKey(List<String> qualifiedName);
+
+  /** The name of the schema in which a new table is created, if there is one. */
+  Optional<String> currentSchema();
 
   RelDataTypeFactory getTypeFactory();
 }

@@ -92,8 +92,8 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
     }
     if (mixedTypesAreText
         && SqlTypeUtil.isCharacter(left) != SqlTypeUtil.isCharacter(right)
-        && !SqlTypeUtil.isNull(left)
-        && !SqlTypeUtil.isNull(right)) {
+        && isScalar(left)
+        && isScalar(right)) {
       return nullableIfEither(factory.createSqlType(SqlTypeName.VARCHAR), left, right);
     }
     if (ExtendedTypes.isExtended(left)
@@ -248,6 +248,10 @@ final class SqlTypeCoercion extends TypeCoercionImpl {
                 sources.merge(
                     to, ImmutableSet.of(from), (a, b) -> Sets.union(a, b).immutableCopy()));
     return SqlTypeCoercionRule.instance(sources);
+  }
+
+  private static boolean isScalar(RelDataType type) {
+    return !SqlTypeUtil.isNull(type) && !type.isStruct() && type.getComponentType() == null;
   }
 
   private static boolean hasFixedScale(RelDataType type) {

@@ -1,5 +1,6 @@
 package dev.duroc.sql.validate;
 
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.rewrite.SqlNodeFactory;
@@ -21,6 +22,16 @@ final class TypeResolver {
   private TypeResolver() {}
 
   static RelDataType resolve(TypeSyntax written, RelDataTypeFactory types) {
+    if (written.name().matches("(?i)N?CHAR|CHARACTER")
+        && written.sizes().isEmpty()
+        && written.span().dialect().isDefault()
+        && !written.precedesString()) {
+      throw Diagnostic.unsupported("a cast to CHAR with no length")
+          .at(written.span())
+          .because("PostgreSQL keeps one character, and MySQL all of them")
+          .fix("write `CHAR(1)` or `TEXT`")
+          .toException();
+    }
     try {
       RelDataType type = TypeNames.resolve(types, written.name(), written.modifiers());
       // As in PostgreSQL, the number of dimensions is not part of the type.

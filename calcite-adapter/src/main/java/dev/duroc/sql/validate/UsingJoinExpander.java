@@ -249,7 +249,7 @@ final class UsingJoinExpander {
         });
   }
 
-  /** COALESCE gives the common type, where the two types differ. */
+  /** The merged column has the common type, where the two types differ. */
   private Column merge(Column left, Column right, JoinType type) {
     RelDataType common =
         validator.getTypeFactory().leastRestrictive(List.of(left.type(), right.type()));
@@ -259,7 +259,19 @@ final class UsingJoinExpander {
     Column first = rightFirst ? right : left;
     Column second = rightFirst ? left : right;
     Set<SqlValidatorNamespace> tables = Sets.union(left.tables(), right.tables()).immutableCopy();
-    return type == JoinType.FULL || isWidened(first, common)
+    if (type != JoinType.FULL && isWidened(first, common)) {
+      return new Column(
+          left.name(),
+          requireNonNull(common),
+          at ->
+              SqlStdOperatorTable.CAST.createCall(
+                  at,
+                  first.expression().apply(at),
+                  SqlTypeUtil.convertTypeToSpec(requireNonNull(common))),
+          true,
+          tables);
+    }
+    return type == JoinType.FULL
         ? new Column(
             left.name(),
             requireNonNullElse(common, first.type()),

@@ -107,6 +107,11 @@ public final class ValidationErrors {
         new Rule(
             "Windowed aggregate expression is illegal in (.*) clause",
             GroupingErrors::misplacedWindow),
+        new Rule(
+            "Argument to function 'NTILE' must (not be NULL|be a literal)",
+            m ->
+                Diagnostic.unsupported("anything but an integer as the argument of NTILE")
+                    .fix("write one in digits, as in `NTILE(4)`")),
         new Rule("Ordinal out of range", ValidationErrors::ordinal),
         new Rule("Expression '.*' is not in the select clause", GroupingErrors::distinctOrder));
   }

@@ -10,7 +10,7 @@ import org.apache.calcite.rel.type.RelDataType;
 /** A plan whose rows are returned to the user, with their origin and signature. */
 public record ResultPlan(RelNode plan, RowsResult.Origin origin, StatementSignature signature) {
   public static ResultPlan of(PlannedQuery query) {
-    return of(query.plan(), query.columnNames(), query.parameterTypes());
+    return of(query.resultPlan(), query.columnNames(), query.parameterTypes());
   }
 
   public static ResultPlan of(RelNode plan, List<String> names, List<RelDataType> parameterTypes) {

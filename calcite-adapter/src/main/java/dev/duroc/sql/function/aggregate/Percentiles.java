@@ -2,6 +2,7 @@ package dev.duroc.sql.function.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.base.TypeFamily;
@@ -23,6 +24,9 @@ final class Percentiles {
   static @Nullable RelDataType resultType(
       boolean interpolates, RelDataType value, RelDataType fractions, RelDataTypeFactory types) {
     RelDataType fraction = fractions.getComponentType();
+    if (fraction != null && SqlArrays.isPlainArray(fraction)) {
+      throw SqlArrays.multidimensional();
+    }
     if (!SqlTypeUtil.isNumeric(fraction == null ? fractions : fraction)
         || (interpolates && !SqlTypeUtil.isNumeric(value) && !SqlTypeUtil.isInterval(value))) {
       return null;
