@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
@@ -36,7 +37,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Stops each kind of change at every file operation in turn. A new session must then see all of the
- * change or none, and be able to write. With {@code -Dcrashes=all}, HDFS gets every change too.
+ * change or none, and be able to write. On HDFS each change takes about a minute, so only the
+ * transaction is run, unless {@code -Dcrashes} is {@code all} or a regular expression that picks
+ * others.
  */
 @Tag("slow")
 class CrashTest {
@@ -125,8 +128,7 @@ class CrashTest {
       stopEverywhere("UPDATE t SET n = 2", Fault.CRASH, hdfsCopier(large, files));
       Copier small = hdfsCopier(original, files);
       for (Fault fault : Fault.values()) {
-        for (String change :
-            "all".equals(System.getProperty("crashes")) ? CHANGES : List.of(TRANSACTION)) {
+        for (String change : changesOnHdfs()) {
           System.out.println(fault + ": " + change.lines().findFirst().orElseThrow());
           stopEverywhere(change, fault, small);
         }
@@ -195,6 +197,16 @@ class CrashTest {
     Path original = Files.createDirectory(folder.resolve("original"));
     run(original.toString(), TABLES);
     return original;
+  }
+
+  private static List<String> changesOnHdfs() {
+    String wanted = System.getProperty("crashes", "BEGIN");
+    List<String> changes =
+        CHANGES.stream()
+            .filter(Pattern.compile(wanted.equals("all") ? "" : wanted).asPredicate())
+            .toList();
+    assertThat(changes).isNotEmpty();
+    return changes;
   }
 
   private static Copier hdfsCopier(Path original, FileSystem files) {
