@@ -96,7 +96,7 @@ public final class CorrelationContext {
     return outerReferences.contains(part);
   }
 
-  boolean readsOuter(List<RexNode> expressions) {
+  public boolean readsOuter(List<RexNode> expressions) {
     return !RexTrees.find(expressions, this::isOuterReference).isEmpty();
   }
 

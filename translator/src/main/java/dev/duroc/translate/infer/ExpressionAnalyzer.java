@@ -8,6 +8,7 @@ import dev.duroc.sqltype.TypeNames;
 import dev.duroc.translate.infer.TypeConstraint.Evidence;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
@@ -98,7 +99,7 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
     }
     return last.matches(CLOCKS)
         ? TypeConstraint.of(Evidence.DATE)
-        : scope.column(last, queries.isGuessing());
+        : scope.column(last, queries.guessing());
   }
 
   private static TypeConstraint literal(SqlLiteral literal) {
@@ -135,7 +136,12 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
         yield TypeConstraint.of(Evidence.BOOLEAN);
       }
       case CAST, SAFE_CAST -> cast(operands);
-      case AS, DESCENDING, NULLS_FIRST, NULLS_LAST -> of(operands.get(0));
+      case AS, NULLS_FIRST, NULLS_LAST -> of(operands.get(0));
+      case DESCENDING -> {
+        TypeConstraint key = of(operands.get(0));
+        key.markExtreme();
+        yield key;
+      }
       case FILTER -> {
         condition(operands.get(1));
         yield of(operands.get(0));
@@ -163,7 +169,22 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
             && name.getSimple().matches("[a-z]+_\\w+|\\w*(id|Id|ID)"))) {
       return TypeConstraint.forText(name.getSimple());
     }
-    return of(right);
+    return isVariable(right, left) ? TypeConstraint.of() : of(right);
+  }
+
+  /**
+   * Whether a name is spelt as a procedure's variable for the column that it is compared with, as
+   * {@code v_id} or {@code pGender}.
+   */
+  private boolean isVariable(SqlNode value, SqlNode column) {
+    return value instanceof SqlIdentifier name
+        && name.isSimple()
+        && column instanceof SqlIdentifier compared
+        && scope.tables().size() == 1
+        && !scope.knows(name.getSimple())
+        && !compared.toString().matches("(?i)(.*\\.)?v_.*")
+        && name.getSimple()
+            .matches("(?i)v_\\w+|(p|p_|in_)" + Pattern.quote(Util.last(compared.names)));
   }
 
   /** The functions that take a date or a number, as the template in their second argument shows. */
@@ -261,7 +282,10 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
   }
 
   private TypeConstraint plainFunction(String name, List<SqlNode> operands) {
-    if (name.matches(SAME_TYPE_FUNCTIONS)) {
+    if (name.equals("ISNULL") && operands.size() == 1) {
+      of(operands.get(0));
+      return TypeConstraint.of(Evidence.BOOLEAN);
+    } else if (name.matches(SAME_TYPE_FUNCTIONS)) {
       TypeConstraint value = unify(operands);
       if (name.matches("MIN|MAX")) {
         value.markExtreme();
@@ -313,6 +337,11 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
       first.add(Evidence.TEXT);
       second.add(Evidence.TEXT);
       return TypeConstraint.of(Evidence.TEXT);
+    } else if (subtracts
+        && !queries.subtractsDates()
+        && left instanceof SqlIdentifier
+        && right instanceof SqlIdentifier) {
+      return constrainAll(List.of(left, right), Evidence.NUMBER, Evidence.NUMBER);
     } else if (subtracts && second.isDate()) {
       first.add(Evidence.DATE);
       return TypeConstraint.of(Evidence.NUMBER);

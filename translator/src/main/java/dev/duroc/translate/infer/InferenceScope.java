@@ -2,7 +2,10 @@ package dev.duroc.translate.infer;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Splitter;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,8 +25,15 @@ final class InferenceScope {
    */
   private InferredColumns selectItems = new InferredColumns("", false);
 
-  /** The table that gets the columns whose names suggest none. */
-  private @Nullable InferredColumns likeliest;
+  /** The table of the latest unqualified column, and that column. */
+  private @Nullable InferredColumns latestTable;
+
+  private String latestColumn = "";
+
+  /**
+   * Whether the SELECT list is being analysed, which seldom has the columns of an enclosing query.
+   */
+  private boolean inSelectList = true;
 
   InferenceScope(@Nullable InferenceScope outer) {
     this.outer = outer;
@@ -35,6 +45,10 @@ final class InferenceScope {
 
   void defineCte(String name, InferredColumns query) {
     ctes.put(name, query);
+  }
+
+  void endSelectList() {
+    inSelectList = false;
   }
 
   void exposeSelectItems(InferredColumns selected) {
@@ -61,57 +75,80 @@ final class InferenceScope {
         .findFirst();
   }
 
-  /**
-   * Resolves an unqualified column name.
-   *
-   * @param guessing whether to choose among several tables that could have the column
-   */
-  TypeConstraint column(String name, boolean guessing) {
+  /** Resolves an unqualified column name. */
+  TypeConstraint column(String name, Guessing guessing) {
+    TypeConstraint column = resolve(name, guessing);
+    inferredTables()
+        .filter(table -> table.find(name).isPresent())
+        .findFirst()
+        .ifPresent(
+            table -> {
+              latestTable = table;
+              latestColumn = name;
+            });
+    return column;
+  }
+
+  private TypeConstraint resolve(String name, Guessing guessing) {
     Optional<TypeConstraint> here = selectItems.find(name).or(() -> find(name));
     if (here.isPresent()) {
       return here.get();
     }
     List<InferredColumns> local = inferredTables().toList();
-    List<InferredColumns> all = selfAndAncestors().flatMap(InferenceScope::inferredTables).toList();
+    List<InferredColumns> all =
+        inSelectList && !local.isEmpty()
+            ? local
+            : selfAndAncestors().flatMap(InferenceScope::inferredTables).toList();
     Optional<TypeConstraint> outside =
         selfAndAncestors().flatMap(scope -> scope.find(name).stream()).findFirst();
     if (outside.isPresent()
         && (local.isEmpty()
-            || selfAndAncestors()
-                .skip(1)
-                .flatMap(InferenceScope::inferredTables)
-                .anyMatch(
-                    table ->
-                        table.matchesTableName(name)
-                            && table.name().length() > 1
-                            && name.matches(".._.*|._.*")))) {
+            || (!inSelectList
+                && selfAndAncestors()
+                    .skip(1)
+                    .flatMap(InferenceScope::inferredTables)
+                    .anyMatch(
+                        table ->
+                            table.matchesTableName(name)
+                                && table.name().length() > 1
+                                && name.matches(".._.*|._.*"))))) {
       return outside.get();
     }
     // A short prefix, as in `o_total`, names a table even of an enclosing query.
     List<InferredColumns> candidates = name.matches("..?_.*") || local.isEmpty() ? all : local;
-    if (candidates.isEmpty() || (candidates.size() > 1 && !guessing)) {
+    if (candidates.isEmpty() || (candidates.size() > 1 && guessing == Guessing.NONE)) {
       return TypeConstraint.of();
     }
     return candidates.stream()
         .filter(table -> table.matchesTableName(name))
         .findFirst()
-        .orElseGet(() -> likeliest(all))
-        .require(name);
+        .or(
+            () ->
+                candidates.size() == 1 || guessing == Guessing.ALWAYS
+                    ? Optional.of(likeliest(name, all))
+                    : Optional.empty())
+        .map(table -> table.require(name))
+        .orElseGet(TypeConstraint::of);
   }
 
-  /** A table of which only keys are known must have been joined for some other column. */
-  private InferredColumns likeliest(List<InferredColumns> candidates) {
-    if (likeliest == null) {
-      likeliest =
-          inferredTables()
-              .filter(
-                  table ->
-                      table.columns().keySet().stream()
-                          .allMatch(column -> column.matches("(?i).*(id|no|code|key)")))
-              .findFirst()
-              .orElse(candidates.get(0));
+  /**
+   * A table of which only keys are known must have been joined for some other column, unless it
+   * links two others.
+   */
+  private InferredColumns likeliest(String column, List<InferredColumns> candidates) {
+    if (latestTable != null && sharesWord(column, latestColumn)) {
+      return latestTable;
     }
-    return likeliest;
+    return inferredTables()
+        .filter(InferredColumns::hasOnlyKeys)
+        .filter(table -> latestTable == null || table.columns().size() < 2)
+        .min(Comparator.comparing(table -> table.columns().size()))
+        .orElse(requireNonNullElse(latestTable, candidates.get(0)));
+  }
+
+  private static boolean sharesWord(String one, String other) {
+    Splitter words = Splitter.onPattern("_|(?<=\\p{Ll})(?=\\p{Lu})");
+    return !Collections.disjoint(words.splitToList(one), words.splitToList(other));
   }
 
   /** Whether a name is already known as a column here or in an enclosing query. */

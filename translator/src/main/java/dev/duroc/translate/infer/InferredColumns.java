@@ -18,6 +18,7 @@ final class InferredColumns {
   private final List<InferredColumns> stars = new ArrayList<>();
   private final String name;
   private final boolean inferred;
+  private boolean needsAllColumns;
 
   InferredColumns(String name, boolean inferred) {
     this.name = name;
@@ -90,6 +91,21 @@ final class InferredColumns {
     return lower.contains("_")
         ? !prefix.isEmpty() && table.startsWith(prefix.replaceFirst("(?<=...)y$", ""))
         : lower.matches(Pattern.quote(table.substring(0, 1)) + "(name|id|no|num)")
-            || (table.length() > 2 && lower.startsWith(table.replaceFirst("s$", "")));
+            || (table.length() > 2
+                && lower.startsWith(table.replaceFirst("ies$", "y").replaceFirst("s$", "")));
+  }
+
+  /** Records that a query depends on the number or the values of all the columns, as UNION does. */
+  void requireAllColumns() {
+    inferredTables().forEach(table -> table.needsAllColumns = true);
+  }
+
+  boolean needsAllColumns() {
+    return needsAllColumns;
+  }
+
+  /** Whether all the known columns are keys. */
+  boolean hasOnlyKeys() {
+    return columns.keySet().stream().allMatch(column -> column.matches("(?i).*(id|no|code|key)"));
   }
 }

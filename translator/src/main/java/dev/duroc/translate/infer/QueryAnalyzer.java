@@ -14,6 +14,7 @@ import dev.duroc.sqlparser.tree.ParsedSql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
@@ -22,6 +23,7 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
@@ -33,13 +35,17 @@ import org.jspecify.annotations.Nullable;
  * One analysis pass over a query, which collects column references and type constraints.
  *
  * @param tables resolves a table name in FROM
- * @param isGuessing whether a column that could belong to several tables is assigned to one of them
  */
-record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, boolean isGuessing) {
+record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, Guessing guessing) {
   boolean isInDoubleQuotes(SqlNode node) {
     return node instanceof SqlIdentifier
         && node.getParserPosition().getLineNum() > 0
         && text.span(node).text().endsWith("\"");
+  }
+
+  /** Whether the difference of two dates is a span of time, and not that of their digits. */
+  boolean subtractsDates() {
+    return text.span().dialect() != Dialect.MYSQL;
   }
 
   /** Whether {@code +} also joins strings. */
@@ -101,6 +107,7 @@ record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, b
         named.put(name, constraint);
       }
     }
+    scope.endSelectList();
     joins.forEach(join -> expressions.condition(join.getCondition()));
     if (text.span().dialect().has(Feature.ALIASES_IN_WHERE)) {
       scope.exposeSelectItems(named);
@@ -114,7 +121,26 @@ record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, b
             select.getWindowList(),
             order)
         .forEach(expressions::of);
+    if (result.inferredTables().isEmpty()) {
+      // What rows are sorted by and not shown is most often a measure.
+      order.stream()
+          .filter(
+              key ->
+                  key instanceof SqlIdentifier name && named.find(Util.last(name.names)).isEmpty())
+          .forEach(key -> expressions.of(key).markExtreme());
+    }
+    if (select.isDistinct()
+        || select.getGroup() != null
+        || order.stream().anyMatch(QueryAnalyzer::isOrdinal)) {
+      result.requireAllColumns();
+    }
     return result;
+  }
+
+  private static boolean isOrdinal(SqlNode sortKey) {
+    return sortKey instanceof SqlNumericLiteral
+        || (sortKey.isA(Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))
+            && isOrdinal(((SqlCall) sortKey).operand(0)));
   }
 
   private void from(@Nullable SqlNode node, InferenceScope scope, List<SqlJoin> conditions) {
@@ -158,13 +184,15 @@ record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, b
   /** Tables that are not known are joined on the columns that other queries show them to share. */
   private void natural(List<InferredColumns> left, InferredColumns right) {
     boolean shares = false;
+    right.requireAllColumns();
+    left.forEach(InferredColumns::requireAllColumns);
     for (InferredColumns table : left) {
       for (Map.Entry<String, TypeConstraint> column : right.columns().entrySet()) {
         shares |= table.find(column.getKey()).map(column.getValue()::merge).isPresent();
       }
     }
     if (!shares
-        && isGuessing
+        && guessing == Guessing.ALWAYS
         && Stream.concat(left.stream(), Stream.of(right))
             .anyMatch(table -> !table.inferredTables().isEmpty())) {
       throw Diagnostic.error(
@@ -204,7 +232,11 @@ record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, b
           names.get(i).toString(),
           requireNonNull(Iterables.get(columns.columns().values(), i, TypeConstraint.of())));
     }
-    return names.isEmpty() ? columns : result;
+    if (names.isEmpty()) {
+      return columns;
+    }
+    columns.requireAllColumns();
+    return result;
   }
 
   /**
@@ -214,6 +246,8 @@ record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, b
   private static InferredColumns unifySetOperands(InferredColumns left, InferredColumns right) {
     Streams.forEachPair(
         left.columns().values().stream(), right.columns().values().stream(), TypeConstraint::merge);
+    left.requireAllColumns();
+    right.requireAllColumns();
     if (left.inferredTables().size() == 1 && right.inferredTables().size() == 1) {
       left.inferredTables().get(0).unifyWith(right.inferredTables().get(0));
     }

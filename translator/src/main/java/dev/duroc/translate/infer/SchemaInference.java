@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqlparser.tree.ParsedSql;
@@ -27,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Unambiguous columns are assigned first: those that are qualified, or have only one candidate
  * table. Any other column goes to a table that some query has shown to have it, or else to the
- * table whose name it starts like, or else to one that is known only by its keys, or else to the
- * first.
+ * table whose name it starts like, or else to one that is known only by its keys, or else to that
+ * of the column before it, or else to the first.
  */
 public final class SchemaInference {
   private record Step(ParsedSql text, SqlNode query, @Nullable String name, List<String> columns) {}
@@ -38,11 +39,13 @@ public final class SchemaInference {
    *
    * @param tables for each missing table, its column names and their types, in order
    * @param starred the missing tables whose columns some query selects with {@code *}
+   * @param passedThrough those of the starred tables whose unnamed columns are only shown
    * @param failures the error of each query that could not be analysed
    */
   public record Result(
       Map<String, Map<String, String>> tables,
       Set<String> starred,
+      Set<String> passedThrough,
       Map<Span, DurocException> failures) {}
 
   private final Set<String> starred = new HashSet<>();
@@ -65,7 +68,8 @@ public final class SchemaInference {
 
   public Result infer() {
     // The last pass propagates what the guesses have shown to the queries that precede them.
-    List.of(false, true, true).forEach(this::runPass);
+    List.of(Guessing.NONE, Guessing.BY_NAME, Guessing.ALWAYS, Guessing.ALWAYS)
+        .forEach(this::runPass);
     Map<String, Map<String, String>> guesses = new LinkedHashMap<>();
     for (InferredColumns table : tables.values()) {
       if (!table.inferredTables().isEmpty()) {
@@ -74,10 +78,14 @@ public final class SchemaInference {
             ImmutableMap.copyOf(Maps.transformValues(table.columns(), TypeConstraint::type)));
       }
     }
-    return new Result(guesses, starred, failures);
+    return new Result(
+        guesses,
+        starred,
+        Sets.filter(starred, name -> !requireNonNull(tables.get(name)).needsAllColumns()),
+        failures);
   }
 
-  private void runPass(boolean guessing) {
+  private void runPass(Guessing guessing) {
     InferenceScope script = new InferenceScope(null);
     failures.clear();
     for (Step step : steps) {

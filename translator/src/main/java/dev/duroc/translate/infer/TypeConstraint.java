@@ -3,7 +3,6 @@ package dev.duroc.translate.infer;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.EnumMultiset;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -11,9 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /** The evidence about the type of a set of expressions that must all have the same type. */
@@ -43,25 +40,6 @@ final class TypeConstraint {
     }
   }
 
-  private static final ImmutableMap<Evidence, Pattern> NAME_PATTERNS =
-      ImmutableMap.of(
-          Evidence.TIMESTAMP,
-          Pattern.compile(".*(time_?stamp|date_?time|_at)"),
-          Evidence.DATE,
-          Pattern.compile(".*date|date_.*|.*ed_on|dob|birth_?day|born|hired"),
-          Evidence.BOOLEAN,
-          Pattern.compile("(is|has)_.*"),
-          Evidence.TEXT,
-          Pattern.compile(
-              ".*(name|title|city|country|email|address|description|job_id|country_id)"),
-          Evidence.INTEGER,
-          Pattern.compile(
-              "(.*_)?(id|no|num|age|year|month|count|qty|quantity|stock|credits|rank|votes|mgr|season|episode|semester)|.{1,8}(id|no|key)(?<!paid|void|valid)|num_.*"),
-          Evidence.FRACTION,
-          Pattern.compile(
-              ".*(price|cost|amount|salary|sal|comm|commission|wage|pay|total|rate|rating|score|gpa|balance|budget|revenue|sales|profit|weight|height|discount|tax|bonus|population|area"
-                  + "|elevation|altitude|depth|length|width|size|distance|duration|speed|temperature|capacity|points|marks|hours|minutes|income|fee|percent(age)?|pct|volume)"));
-
   /**
    * A date is also compared with strings and added to numbers, so its own evidence counts for more.
    */
@@ -70,6 +48,7 @@ final class TypeConstraint {
   private TypeConstraint parent = this;
   private boolean convertedToString;
   private boolean extreme;
+  private boolean label;
   private final List<TypeConstraint> operands = new ArrayList<>();
   private final Multiset<Evidence> evidence = EnumMultiset.create(Evidence.class);
   private final Set<Evidence> nameEvidence = EnumSet.noneOf(Evidence.class);
@@ -89,14 +68,8 @@ final class TypeConstraint {
 
   static TypeConstraint forColumn(String name) {
     TypeConstraint constraint = new TypeConstraint();
-    NAME_PATTERNS.forEach(
-        (kind, names) -> {
-          if (names
-              .matcher(name.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})", "_").toLowerCase(Locale.ROOT))
-              .matches()) {
-            constraint.nameEvidence.add(kind);
-          }
-        });
+    constraint.nameEvidence.addAll(ColumnNameHints.evidence(name));
+    constraint.label = ColumnNameHints.isLabel(name);
     return constraint;
   }
 
@@ -136,6 +109,7 @@ final class TypeConstraint {
     mine.nameEvidence.addAll(theirs.nameEvidence);
     mine.convertedToString |= theirs.convertedToString;
     mine.extreme |= theirs.extreme;
+    mine.label |= theirs.label;
     mine.operands.addAll(theirs.operands);
     theirs.parent = mine;
     return this;
@@ -149,7 +123,10 @@ final class TypeConstraint {
         .forEach(TypeConstraint::markConvertedToString);
   }
 
-  /** Records that MIN or MAX reads the values, which suggests numbers if nothing else is known. */
+  /**
+   * Records that the values are ranked, as by MIN or MAX, which suggests numbers if nothing else is
+   * known.
+   */
   void markExtreme() {
     root().extreme = true;
   }
@@ -192,9 +169,10 @@ final class TypeConstraint {
             .reduce((best, next) -> support.compare(next, best) > 0 ? next : best)
             .orElse(
                 requireNonNull(
-                    Iterables.getFirst(named, root().extreme ? Evidence.NUMBER : Evidence.TEXT)));
+                    Iterables.getFirst(
+                        named, root().extreme && !root().label ? Evidence.NUMBER : Evidence.TEXT)));
     if (kind == Evidence.NUMBER
-        && named.contains(Evidence.INTEGER)
+        && (named.contains(Evidence.INTEGER) || root().label)
         && !named.contains(Evidence.FRACTION)) {
       return Evidence.INTEGER;
     }

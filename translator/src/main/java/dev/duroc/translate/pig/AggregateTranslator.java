@@ -137,7 +137,7 @@ final class AggregateTranslator {
         addArgument(
             value.isField() || value.expression().isEmptyAsNull()
                 ? value.name()
-                : alias.map(ColumnNames::ofArgument).orElse(value.name()),
+                : alias.flatMap(each -> ColumnNames.ofArgument(each, kind)).orElse(value.name()),
             expression);
     List<Call> calls =
         isVariance
@@ -153,7 +153,7 @@ final class AggregateTranslator {
     String name =
         list
             ? value.name() + "_list"
-            : ColumnNames.ofAggregate(function, call.isDistinct(), value.name());
+            : ColumnNames.ofAggregate(function, call.isDistinct(), NameSuggester.qualified(value));
     results.put(
         position,
         new Result(
@@ -202,10 +202,21 @@ final class AggregateTranslator {
               result.ofBooleans()));
     }
     notes.forEach(script::note);
+    List<String> computed =
+        arguments.values().stream()
+            .filter(column -> !column.isField())
+            .map(PigRelation.Column::name)
+            .distinct()
+            .toList();
     NodeComment comment =
-        rows.pending().notes().isEmpty() && notes.isEmpty()
+        rows.pending().notes().isEmpty()
+                && notes.isEmpty()
+                && !computed.isEmpty()
+                && !rows.pending().grouped()
             ? NodeComment.of(
-                "Compute the keys and arguments first, since Pig's aggregates take plain fields.")
+                "Compute "
+                    + (computed.size() > 2 ? "these values" : String.join(" and ", computed))
+                    + " for each row, before the rows are grouped.")
             : NodeComment.NONE;
     return rows.withComment(comment, List.of()).materialize(script);
   }

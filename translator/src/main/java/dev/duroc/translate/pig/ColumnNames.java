@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.translate.pig.plan.EquiJoinCondition;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -24,7 +25,8 @@ final class ColumnNames {
 
   /** Functions whose result stands for their first argument. */
   private static final Pattern SAME_THING =
-      Pattern.compile("COALESCE|NULLIF|ROUND|TRUNC|TRIM_SCALE|(REGEXP_)?REPLACE|[BLR]TRIM|\\$.*");
+      Pattern.compile(
+          "COALESCE|NULLIF|ROUND|TRUNC|FLOOR|CEIL|TRIM_SCALE|(REGEXP_)?REPLACE|[BLR]TRIM|\\$.*");
 
   private ColumnNames() {}
 
@@ -61,16 +63,26 @@ final class ColumnNames {
           ? "full_name"
           : operands.size() > 1
               ? operands.get(0) + "_" + OPERATOR_WORDS.get(operator) + "_" + operands.get(1)
-              : SqlTypeUtil.isCharacter(call.getType()) ? first + "_text" : "adjusted_" + first;
+              : SqlTypeUtil.isCharacter(call.getType())
+                  ? first + "_text"
+                  : varying.size() > 1 && operator.equals("-")
+                      ? first + "_difference"
+                      : !Nouns.words(of(varying.get(0), input)).equals(first)
+                          ? of(varying.get(0), input)
+                          : "adjusted_" + first;
     } else if (SqlCasts.constant(call.getOperands().get(0)) instanceof String unit
-        && operator.matches("EXTRACT|DATE_.*")) {
-      return first + "_" + Nouns.words(unit);
+        && operator.matches("EXTRACT|DATE_.*|TIMESTAMPDIFF")) {
+      return operator.endsWith("DIFF")
+          ? Nouns.words(unit) + "s_between"
+          : first + "_" + Nouns.words(unit);
     } else if (SqlTypeUtil.isBoolean(call.getType())) {
       return isWord(call).orElse(first + "_matches");
     }
     return switch (operator) {
+      case "YEAR", "MONTH", "DAY" -> first + "_" + Nouns.words(operator);
       case "LENGTH" -> first + "_length";
       case "SUBSTRING", "LEFT", "RIGHT", "SPLIT_PART" -> first + "_part";
+      case "DATEDIFF" -> "days_between";
       case "STRPOS" -> "position_in_" + first;
       case "TO_CHAR", "DATE_FORMAT" -> first + "_text";
       default -> Nouns.words(operator) + "_" + first;
@@ -91,16 +103,32 @@ final class ColumnNames {
     };
   }
 
-  /** A name for what one row gives to an aggregate that the query has named. */
-  static String ofArgument(String aggregate) {
-    return Nouns.words(aggregate).replaceFirst("^(total|sum|avg|average|min|max)_(?=[a-z])", "");
+  /**
+   * A name for what one row gives to an aggregate that the query has named, unless that name suits
+   * only the aggregate.
+   */
+  static Optional<String> ofArgument(String aggregate, SqlKind function) {
+    String name =
+        Nouns.words(aggregate).replaceFirst("^(total|sum|avg|average|min|max)_(?=[a-z])", "");
+    return Optional.of(name)
+        .filter(
+            unused ->
+                (function != SqlKind.MIN && function != SqlKind.MAX)
+                    || !name.equals(Nouns.words(aggregate)));
   }
 
   /** A CASE is named after the values that it chooses from or, if those are constants, tests. */
   private static String ofCase(RexCall call, PigRelation input) {
     for (int i = 0; i < call.operandCount(); i++) {
       if (!RexUtil.isCasePredicate(call, i) && varies(call.getOperands().get(i))) {
-        return of(call.getOperands().get(i), input);
+        Optional<String> test =
+            call.operandCount() == 3 && i == 1
+                ? isWord(call.getOperands().get(0))
+                : Optional.empty();
+        String value = of(call.getOperands().get(i), input);
+        return test.filter(unused -> !varies(call.getOperands().get(2)))
+            .map(word -> value + word.substring("is".length()))
+            .orElse(value);
       }
     }
     Optional<String> flag =
@@ -114,14 +142,19 @@ final class ColumnNames {
                 : call.operandCount() == 3 ? "_flag" : "_score"));
   }
 
-  /** A name such as {@code is_click}, for a comparison with a word. */
+  /**
+   * A name such as {@code is_click} or {@code is_2005}, for a comparison with a word or a number.
+   */
   private static Optional<String> isWord(RexNode test) {
-    return EquiJoinCondition.withoutIsTrue(test) instanceof RexCall call
-            && call.isA(SqlKind.EQUALS)
-            && SqlCasts.constant(call.getOperands().get(1)) instanceof String word
-            && word.matches("[A-Za-z][\\w ]{1,15}")
-        ? Optional.of("is_" + Nouns.words(word))
-        : Optional.empty();
+    Object constant =
+        EquiJoinCondition.withoutIsTrue(test) instanceof RexCall call
+                && call.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))
+            ? SqlCasts.constant(call.getOperands().get(1))
+            : null;
+    return Optional.ofNullable(constant)
+        .map(Object::toString)
+        .filter(word -> word.matches("\\w[\\w ]{1,15}"))
+        .map(word -> Nouns.words("is_" + word));
   }
 
   private static boolean varies(RexNode expression) {

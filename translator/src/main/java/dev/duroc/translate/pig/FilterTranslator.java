@@ -34,7 +34,12 @@ final class FilterTranslator {
     ImmutableBitSet read = RelOptUtil.InputFinder.bits(filter.getCondition());
     ColumnUsage usage = translator.usage(filter);
     PigRelation input = translator.rows(filter.getInput()).ensureFlattened(script);
-    if (!canFilterBeforeForeach(input, read, usage)) {
+    if (!canFilterBeforeForeach(
+        input,
+        read,
+        read.cardinality() == 1 && translator.isRearranged(filter)
+            ? ImmutableBitSet.of()
+            : usage.used())) {
       input = input.ensureFields(script);
     }
     NodeComment comment =
@@ -46,7 +51,7 @@ final class FilterTranslator {
     PigExpression predicate = input.rexTranslator(script).condition(conjuncts);
     String alias =
         script.assign(
-            comment.aliasOr(NameSuggester.filtered(conjuncts, input, script::isFree)),
+            comment.aliasOr(FilterNames.of(conjuncts, input, script::isFree)),
             input.subject(),
             new Operator.Filter(Span.NOWHERE, Name.of(input.alias()), predicate.condition()));
     SortedMap<Integer, PigRelation.Column> columns =
@@ -72,11 +77,14 @@ final class FilterTranslator {
     return passed;
   }
 
-  /** Whether the FILTER can precede the input's pending FOREACH. */
+  /**
+   * Whether the FILTER should precede the input's pending FOREACH. Of groups, it does not if the
+   * FOREACH is to keep what it reads.
+   */
   private static boolean canFilterBeforeForeach(
-      PigRelation input, ImmutableBitSet read, ColumnUsage usage) {
+      PigRelation input, ImmutableBitSet read, ImmutableBitSet kept) {
     if (input.pending().grouped()) {
-      return input.pending().steps().isEmpty() && !read.intersects(usage.used());
+      return input.pending().steps().isEmpty() && !read.intersects(kept);
     }
     return input.retain(read).columns().values().stream().allMatch(ProjectTranslator::isCheap);
   }

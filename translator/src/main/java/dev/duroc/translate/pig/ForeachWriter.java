@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import org.apache.calcite.util.Util;
 
 /** Writes the pending FOREACH of a {@link PigRelation}. */
@@ -82,7 +83,7 @@ final class ForeachWriter {
           GenerateItem.of(FieldPrefixes.project(Expression.reference(pending.bag()), expressions))
               .flattened()
               .named(names.toArray(String[]::new));
-      return unchanged && !always
+      return unchanged && !always && !script.guessed().needsProjection(pending.bag())
           ? flatten(rows, script)
           : write(rows, preferredName, List.of(flattened), names, materialized, script);
     } else if (unchanged
@@ -93,6 +94,26 @@ final class ForeachWriter {
           rows.alias(), fields, materialized, rows.subject(), PigRelation.Pending.NONE);
     }
     return write(rows, preferredName, items, fields, materialized, script);
+  }
+
+  /** Writes a last FOREACH, in which the columns at some positions are tuples to be flattened. */
+  static PigRelation flattenTuples(
+      PigRelation rows, IntPredicate isTuple, PigScriptBuilder script) {
+    List<String> names = names(List.copyOf(rows.columns().values()));
+    List<GenerateItem> items = new ArrayList<>();
+    SortedMap<Integer, PigRelation.Column> named = new TreeMap<>();
+    rows.columns()
+        .forEach(
+            (position, column) -> {
+              String name = names.get(items.size());
+              GenerateItem item = GenerateItem.of(column.expression().value());
+              items.add(
+                  isTuple.test(position)
+                      ? item.flattened()
+                      : item.value().equals(Expression.reference(name)) ? item : item.named(name));
+              named.put(position, column.named(name));
+            });
+    return write(rows, "all_columns", items, names, named, script);
   }
 
   /** Flattens the pending bag back into rows, with all its fields. */
@@ -127,7 +148,7 @@ final class ForeachWriter {
             Span.NOWHERE,
             Name.of(rows.alias()),
             ImmutableList.copyOf(pending.steps()),
-            withKeyFlattened(script.guessed().withRange(items, rows), script.keyOf(rows.alias())));
+            withKeyFlattened(items, script.keyOf(rows.alias())));
     return new PigRelation(
         script.assign(pending.comment().aliasOr(preferredName), rows.subject(), foreach),
         fields,
@@ -162,8 +183,7 @@ final class ForeachWriter {
   }
 
   /**
-   * * A unique name for each column. Columns with the same name are prefixed with their table
-   * names.
+   * A unique name for each column. Columns with the same name are prefixed with their table names.
    */
   private static List<String> names(List<PigRelation.Column> columns) {
     PigNameAllocator names = new PigNameAllocator();
@@ -171,6 +191,7 @@ final class ForeachWriter {
     for (PigRelation.Column column : columns) {
       boolean clashes =
           !column.owner().isEmpty()
+              && !Nouns.words(column.name()).startsWith(column.owner() + "_")
               && columns.stream()
                   .anyMatch(
                       other ->

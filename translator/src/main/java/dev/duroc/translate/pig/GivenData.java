@@ -9,6 +9,9 @@ public interface GivenData {
   /** The column of a guessed table of which the SQL names none. */
   String PLACEHOLDER_COLUMN = "first_column";
 
+  /** The last column of a guessed table, if it stands for all those that only {@code *} selects. */
+  String OTHER_COLUMNS = "other_columns";
+
   /** Whether the table at a path has only the columns that the SQL names, and may have others. */
   boolean isGuessed(String path);
 

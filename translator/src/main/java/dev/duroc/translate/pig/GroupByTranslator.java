@@ -109,9 +109,10 @@ final class GroupByTranslator {
     String alias =
         keys.isEmpty()
             ? "all_"
-                + (script.isFree("all_" + Nouns.plural(rows.subject()))
+                + (NameSuggester.isTable(rows)
+                        && script.isFree("all_" + Nouns.plural(rows.subject()))
                     ? Nouns.plural(rows.subject())
-                    : rows.alias())
+                    : rows.alias().replaceFirst("^with_.*", "joined_rows"))
             : "by_" + NameSuggester.keys(keys);
     return script.assign(
         alias, rows.subject(), new Operator.Group(Span.NOWHERE, ImmutableList.copyOf(inputs)));

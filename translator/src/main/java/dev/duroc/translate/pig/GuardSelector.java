@@ -97,7 +97,10 @@ final class GuardSelector {
             .toList();
     Supplier<Guards> fewest = Guards::forOwnNulls;
     if (paths.stream().noneMatch(data::isAssumed)) {
-      Predicate<Guard> kept = needed(section, paths, script);
+      // A trial cannot show that the clock's milliseconds are harmless, since it reads another
+      // time.
+      Predicate<Guard> kept =
+          needed(section, paths, script).and(guard -> !guard.equals(Guard.CLOCK));
       fewest = () -> Guards.keeping(kept);
     }
     if (script.apply(fewest.get()).equals(NO_SCRIPT)) {

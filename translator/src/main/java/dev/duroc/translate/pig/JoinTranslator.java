@@ -21,7 +21,7 @@ import org.apache.calcite.rel.core.Values;
  * scalar instead.
  */
 final class JoinTranslator {
-  static final String READS_SCALAR = "A relation of one row can be read like a value.";
+  private static final String READS_SCALAR = "A relation of one row can be read like a value.";
 
   private JoinTranslator() {}
 

@@ -74,29 +74,30 @@ final class LoadWriter {
         && script.data().isMissing(table.path())) {
       boolean named = !declared.isEmpty() && !GuessedSchemas.hasOnlyPlaceholder(declared.values());
       script.assumptions().addMissing(table.path(), named);
-      if (named
-          && script.guessed().selectsAll()
-          && script.data().isGuessed(table.path())
-          && !script.hasLoad(load)) {
-        script.explain(
-            "For SELECT *, list all the file's columns here. These are the ones that the query names.");
-      }
     }
     PlainFile.HeaderCell header = plain == null ? null : plain.header();
     List<String> fields =
         declared.values().stream().map(field -> requireNonNull(field.name())).toList();
-    String alias =
-        script.load(table.name() + (header == null ? "" : "_file"), table.name(), comment, load);
+    String alias = script.load(aliasOfLines(header != null), table.name(), comment, load);
     PigRelation loaded =
         new PigRelation(
             header == null ? alias : withoutHeader(alias, header, fields.get(header.position())),
             fields,
             columns,
-            Nouns.words(table.name()),
+            Nouns.ofTable(table.name()),
             PigRelation.Pending.NONE);
     return table.sample().blankLines() && header == null
         ? withoutBlankLines(loaded, table, usesCsvLoader(), declared, reference, script)
         : loaded;
+  }
+
+  /** The table's own name goes to the statement that gives its rows, which may be the next. */
+  private String aliasOfLines(boolean withHeader) {
+    boolean named = declared.isEmpty() && !translator.unknownColumns().keepsWholeRows();
+    return table.name()
+        + (withHeader || named
+            ? "_file"
+            : script.isFree(table.name()) ? "" : declared.isEmpty() ? "_file" : "_fields");
   }
 
   /**

@@ -44,7 +44,13 @@ final class Nouns {
    * A name in lower case, with an underscore between words: {@code LastName} is {@code last_name}.
    */
   static String words(String name) {
-    return PigNameAllocator.sanitized(name.replaceAll("(?<=[a-z]{2})(?=[A-Z])", "_"))
+    return PigNameAllocator.sanitized(
+            name.replaceAll("(?<=[a-z]{2})(?=[A-Z])|(?<=By|Of|In|To|On)(?=[A-Z][a-z])", "_"))
         .toLowerCase(Locale.ROOT);
+  }
+
+  /** The words of a table's name, without a prefix that only says that it is one. */
+  static String ofTable(String name) {
+    return words(name).replaceFirst("^tbl?_(?=[a-z]{3})", "");
   }
 }

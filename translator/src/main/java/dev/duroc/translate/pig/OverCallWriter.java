@@ -43,7 +43,7 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
             : AggregateTranslator.resultType(kind.name(), read.get(0).type());
     List<Expression> options = new ArrayList<>();
     if (kind == SqlKind.RANK || kind == SqlKind.DENSE_RANK) {
-      script.note("Over's last arguments say which fields of its bag decide a tie.");
+
       read =
           window.order().stream()
               .map(key -> rows.expression(key.getFieldIndex()))
@@ -66,8 +66,7 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
                 read.isEmpty() ? bag : FieldPrefixes.project(bag, read),
                 Expression.literal(function)));
     if (kind != SqlKind.ROW_NUMBER) {
-      script.note(
-          "The two numbers after Over's function are the rows before and after each in its frame; -1 is all.");
+      script.note(explanation(call));
       all.addAll(List.of(Expression.literal(call.before()), Expression.literal(call.after())));
     }
     all.addAll(options);
@@ -87,6 +86,34 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
         Expression.call(defined, all.toArray(Expression[]::new)),
         type,
         argument != null && kind != SqlKind.COUNT);
+  }
+
+  private static String explanation(PigWindow.Call call) {
+    String frame =
+        "In Over, "
+            + call.before()
+            + ", "
+            + call.after()
+            + " is the frame: "
+            + (call.before() == PigWindow.UNBOUNDED && call.after() == PigWindow.UNBOUNDED
+                ? "the whole group"
+                : "from "
+                    + bound(call.before(), "first", "before")
+                    + " to "
+                    + bound(call.after(), "last", "after"))
+            + ".";
+    return switch (call.kind()) {
+      case RANK, DENSE_RANK -> frame + " The numbers after it are the fields that decide a tie.";
+      case LAG -> frame + " The number after it is how many rows to look back.";
+      case LEAD -> frame + " The number after it is how many rows to look ahead.";
+      default -> frame;
+    };
+  }
+
+  private static String bound(int rows, String end, String direction) {
+    return rows == PigWindow.UNBOUNDED
+        ? "the " + end + " row"
+        : rows == 0 ? "the current row" : rows + (rows == 1 ? " row " : " rows ") + direction;
   }
 
   /**

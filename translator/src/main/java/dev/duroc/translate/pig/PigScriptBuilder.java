@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import org.apache.calcite.util.Util;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +38,8 @@ import org.jspecify.annotations.Nullable;
  * statement.
  */
 final class PigScriptBuilder implements ScriptAnnotations {
+  static final String KEEPS_SELECTED = "Keep only the columns that SELECT asks for.";
+
   private final PigNameAllocator aliases = new PigNameAllocator();
   private final Set<String> nested = new HashSet<>();
   private final List<String> title = new ArrayList<>();
@@ -73,6 +75,9 @@ final class PigScriptBuilder implements ScriptAnnotations {
   private Guards guards = Guards.keeping(guard -> true);
   private Dialect dialect = Dialect.POSTGRESQL;
   private boolean guarded;
+
+  /** The name of the current section's result, which no step towards it should take. */
+  private String reserved = "";
 
   PigScriptBuilder(SqlTimeZone zone, Style style, GivenData data) {
     this(
@@ -174,14 +179,39 @@ final class PigScriptBuilder implements ScriptAnnotations {
       splits();
       return earlier;
     }
-    String alias = aliases.alias(NameSuggester.free(preferredName, subject, aliases::isFree));
+    String alias =
+        aliases.alias(AliasVariants.free(preferredName, subject, operator, this::isFree));
     add(recordAssignment(alias, operator));
     assigned.put(operator, alias);
     return alias;
   }
 
   boolean isFree(String alias) {
-    return aliases.isFree(alias);
+    return aliases.isFree(alias) && !Nouns.words(alias).equals(reserved);
+  }
+
+  void reserve(String alias) {
+    reserved = Nouns.words(alias);
+  }
+
+  /** Whether a comment quotes SQL that the section has yet to quote. */
+  boolean hasNewQuote(NodeComment comment) {
+    return !quoted.containsAll(comment.quotes());
+  }
+
+  /**
+   * Adds a comment to the first statement that has a field's name, unless one of its comments has
+   * that too.
+   */
+  void explainField(String field, String text) {
+    Pattern name = Pattern.compile("(?<![\\w.])" + field + "\\b");
+    body.stream()
+        .filter(each -> name.matcher(StatementPrinter.print(each.statement())).find())
+        .findFirst()
+        .filter(
+            each ->
+                each.comments().stream().noneMatch(line -> line.endsWith(" called " + field + ".")))
+        .ifPresent(each -> each.comments().add(text));
   }
 
   /** The key of the GROUP that an alias names; empty for any other alias. */
@@ -293,16 +323,13 @@ final class PigScriptBuilder implements ScriptAnnotations {
   /** Ends a section and returns the alias of its result. */
   String endSection(String alias, String preferredName) {
     guarded |= !guards.written().isEmpty();
+    reserved = "";
     Paragraph last = body.get(body.size() - 1);
     if (last.comments().isEmpty()
         && last.heading().isEmpty()
         && last.statement() instanceof Statement.Assign assign
-        && assign.value() instanceof Operator.Foreach foreach) {
-      last.comments()
-          .add(
-              Util.last(foreach.items()).value() instanceof Expression.Range
-                  ? "Drop the row's number, and keep every field after it."
-                  : "Keep only the columns that SELECT asks for.");
+        && assign.value() instanceof Operator.Foreach) {
+      last.comments().add(KEEPS_SELECTED);
     }
     String name = rename(alias, preferredName);
     shared.add(name);
@@ -424,7 +451,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
     preamble.set(
         "pig.datetime.default.tz",
         "+00:00",
-        "SQL's dates have no time zone, so no day is shortened by summer time.");
+        "Compute in UTC, so that every day has 24 hours, as it does in SQL.");
   }
 
   @Override
@@ -447,7 +474,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
     }
     PigScriptPrinter printer = new PigScriptPrinter(comments);
     printer.comments(title);
-    printer.comments(assumptions.sentence(written.size() > 1).stream().toList());
+    printer.comments(assumptions.lines(written.size() > 1));
     printer.preamble(preamble.paragraphs());
     List<Statement> statements = Lists.transform(body, Paragraph::statement);
     printer.body(

@@ -12,9 +12,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.commons.lang3.Strings;
 
 /**
  * Translates a SELECT list to the expressions of a pending FOREACH, which the consuming operator
@@ -111,16 +114,28 @@ final class ProjectTranslator {
               translated,
               same.map(PigRelation.Column::owner).orElse("")));
     }
-    return input.with(columns).withComment(comment, notes);
+    // A subquery's list is quoted in full, though only some of it may be computed.
+    boolean pruned =
+        script.hasNewQuote(translator.comment(project))
+            && translator.comments().name(project).isEmpty()
+            && !columns.isEmpty()
+            && Ord.zip(project.getProjects()).stream()
+                .anyMatch(value -> !usage.used().get(value.i) && !RexUtil.isLiteral(value.e, true));
+    return input
+        .with(columns)
+        .withComment(
+            pruned ? comment.and("Of these columns, keep those that later steps use.") : comment,
+            notes);
   }
 
   /**
    * Whether a column should take a name. It keeps its own if the other differs only in case, is a
-   * keyword, or has a number that Calcite added.
+   * keyword that its own is made from, or has a number that Calcite added.
    */
   private static boolean isRenamed(
       PigRelation.Column column, String name, QueryTranslator translator) {
-    return PigKeywords.isFieldName(PigNameAllocator.sanitized(name))
+    return (PigKeywords.isFieldName(PigNameAllocator.sanitized(name))
+            || !Strings.CI.contains(column.name(), name))
         && !name.equalsIgnoreCase(column.name())
         && !(name.matches(".*\\d") && !translator.mentions(name));
   }

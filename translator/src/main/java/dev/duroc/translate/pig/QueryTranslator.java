@@ -2,6 +2,7 @@ package dev.duroc.translate.pig;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.graph.Traverser;
 import dev.duroc.algebra.FileFormat;
@@ -13,6 +14,7 @@ import dev.duroc.algebra.RexTrees;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.latin.syntax.PigKeywords;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.function.ScalarFunction;
 import dev.duroc.sql.function.SourcePosition;
@@ -51,10 +53,10 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +74,7 @@ final class QueryTranslator {
   private final Map<RelNode, PigRelation> translated = new HashMap<>();
 
   private final Map<Section, PigRelation> views;
-  private boolean keepsWholeRows;
+  private final UnknownColumns unknownColumns;
 
   /**
    * Creates a translator for a query that reads the results of the sections in {@code views}. If
@@ -93,6 +95,7 @@ final class QueryTranslator {
     this.readyPlan =
         PigReadyPlan.of(
             query, ColumnUsage.ofResult(query.plan().getRowType(), readAgain), script.guards());
+    this.unknownColumns = new UnknownColumns(query, readyPlan.plan(), this);
   }
 
   /**
@@ -101,10 +104,9 @@ final class QueryTranslator {
    */
   PigRelation run(String name, @Nullable List<String> columns) {
     requireSingleDraws();
-    keepsWholeRows =
-        columns == null && !readAgain && script.guessed().selectsAll() && onlyFiltersGuessedTable();
+    script.reserve(name);
     PigRelation rows = rows(readyPlan.plan());
-    if (keepsWholeRows) {
+    if (unknownColumns.keepsWholeRows()) {
       return rows.withAlias(script.endSection(rows.alias(), name));
     } else if (columns != null) {
       SortedMap<Integer, PigRelation.Column> named = new TreeMap<>();
@@ -113,28 +115,74 @@ final class QueryTranslator {
     } else {
       rows = withIntervalsAsText(rows);
     }
-    rows = rows.materialize(script);
+    rows =
+        unknownColumns.areInResult()
+            ? unknownColumns.flatten(rows)
+            : withPurpose(rows).materialize(script);
+    explainRenamedColumns(columns == null ? query.columnNames() : columns, rows);
     return rows.withAlias(script.endSection(rows.alias(), name));
   }
 
-  private boolean onlyFiltersGuessedTable() {
-    RelNode node = readyPlan.plan();
-    while (node instanceof Filter
-        || (node instanceof Project project
-            && RexUtil.isIdentity(project.getProjects(), project.getInput().getRowType()))) {
-      node = node.getInput(0);
+  /** Says what the last FOREACH is for, if the SELECT list has been quoted above another. */
+  private PigRelation withPurpose(PigRelation rows) {
+    PigRelation.Pending pending = rows.pending();
+    if (!pending.notes().isEmpty()
+        || !pending.comment().purposes().isEmpty()
+        || script.hasNewQuote(pending.comment())) {
+      return rows;
     }
-    Table table = node instanceof FileScan scan ? query.tables().get(scan) : null;
-    return script.style() == Style.TEXTBOOK
-        && table != null
-        && script.data().isGuessed(table.path());
+    return rows.withComment(
+        NodeComment.of(
+            !rows.columns().values().stream().allMatch(PigRelation.Column::isField)
+                ? "Compute the columns that SELECT asks for."
+                : rows.columns().size() < rows.fields().size()
+                    ? PigScriptBuilder.KEEPS_SELECTED
+                    : "Give the columns the order and the names that SELECT asks for."),
+        List.of());
+  }
+
+  /** Says so where a field cannot have the name that the query gives it. */
+  private void explainRenamedColumns(List<String> written, PigRelation rows) {
+    rows.columns()
+        .forEach(
+            (index, column) -> {
+              String name = index < 0 ? "" : written.get(index);
+              boolean keyword = name.matches("[A-Za-z]+") && !PigKeywords.isFieldName(name);
+              if ((keyword || StringUtils.stripAccents(name).matches("(?s).*[\\p{L}&&[^A-Za-z]].*"))
+                  && mentions(name)) {
+                script.explainField(
+                    column.name(),
+                    (keyword
+                            ? name + " is a keyword in Pig, so that"
+                            : "Pig's names have only Latin letters, so the " + name)
+                        + " column is called "
+                        + column.name()
+                        + ".");
+              }
+            });
+  }
+
+  UnknownColumns unknownColumns() {
+    return unknownColumns;
   }
 
   /**
-   * Whether the query returns all of a file's unknown columns, so that its LOAD needs no schema.
+   * Whether the node's consumer computes with its columns or reorders them, and so needs a FOREACH.
    */
-  boolean keepsWholeRows() {
-    return keepsWholeRows;
+  boolean isRearranged(RelNode node) {
+    return PlanWalker.nodes(readyPlan.plan()).stream()
+        .anyMatch(
+            each ->
+                each instanceof Project project
+                    && project.getInput().equals(node)
+                    && !Lists.transform(
+                            project.getProjects(), value -> PlanProperties.column(value).orElse(-1))
+                        .equals(PlanProperties.columnsAmong(project.getProjects()).asList()));
+  }
+
+  /** Whether a node's column has only values of a table, and so no NULL that the query made. */
+  boolean isFromTable(RelNode node, int column) {
+    return readyPlan.properties().sourceColumnType(node, column).isPresent();
   }
 
   private PigRelation withIntervalsAsText(PigRelation rows) {

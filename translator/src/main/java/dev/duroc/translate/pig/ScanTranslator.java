@@ -5,7 +5,6 @@ import dev.duroc.algebra.FileScan;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.catalog.ColumnType;
 import dev.duroc.catalog.Table;
-import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.FieldDeclaration;
 import dev.duroc.latin.syntax.PigKeywords;
@@ -42,9 +41,10 @@ final class ScanTranslator {
     String owner =
         translator.scansOf(table) > 1 && !written.equalsIgnoreCase(table.name())
             ? written
-            : Nouns.singular(Nouns.words(table.name()));
-    if (translator.keepsWholeRows()) {
-      return withoutSchema(table, format, scan, owner, translator);
+            : Nouns.singular(Nouns.ofTable(table.name()));
+    UnknownColumns unknown = translator.unknownColumns();
+    if (unknown.areRead(table, usage)) {
+      return unknown.load(table, format, scan, owner);
     }
     FileSample sample = FileSample.of(table, format, script.data());
     LoaderCompatibility.requireHeaderOnOneLine(table, sample, scan.location().span());
@@ -55,21 +55,25 @@ final class ScanTranslator {
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
     for (RelDataTypeField field : scan.getRowType().getFieldList()) {
       int index = field.getIndex();
-
+      if (index > 0 && unknown.isPlaceholder(table, index)) {
+        continue;
+      }
       boolean passThrough =
           (!usage.used().get(index) && TypeFamily.of(field.getType()) == TypeFamily.OTHER)
               || SqlTypeUtil.isInterval(field.getType());
       PigType type = passThrough ? PigType.CHARARRAY : RexTranslator.pigType(field.getType());
       if (type.equals(PigType.BIGDECIMAL) && !script.guards().keeps(Guard.DECIMALS)) {
         type = plainNumber(table, table.columns().get(index));
-        if (type.equals(PigType.DOUBLE) && usage.inspected().get(index)) {
+        if (type.equals(PigType.DOUBLE)
+            && usage.inspected().get(index)
+            && !script.data().isGuessed(table.path())) {
           script.guards().assume(Guard.DECIMALS);
         }
       }
       String name =
           fieldName(
               table,
-              field.getName(),
+              unknown.isPlaceholder(table, index) ? GivenData.PLACEHOLDER_COLUMN : field.getName(),
               names,
               usage.used().get(index) ? renamings::add : unused -> {});
       declared.put(table.columns().get(index).position(), FieldDeclaration.of(name, type));
@@ -111,46 +115,6 @@ final class ScanTranslator {
     return load.usesCsvLoader() ? withEmptyAsNull(loaded, usage, translator) : loaded;
   }
 
-  /** Loads whole lines. The columns that the query tests are taken to be the first, by position. */
-  private static PigRelation withoutSchema(
-      Table table,
-      FileFormat.Table format,
-      FileScan scan,
-      String owner,
-      QueryTranslator translator) {
-    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
-    List<String> tested = new ArrayList<>();
-    for (RelDataTypeField field : scan.getRowType().getFieldList()) {
-      PigExpression value =
-          PigExpression.of(
-              new Expression.Position(Span.NOWHERE, field.getIndex()),
-              PigType.BYTEARRAY,
-              field.getType().isNullable());
-      PigType type = RexTranslator.pigType(field.getType());
-      columns.put(
-          field.getIndex(),
-          new PigRelation.Column(
-              field.getName(),
-              value.cast(type.equals(PigType.BIGDECIMAL) ? PigType.DOUBLE : type),
-              owner));
-      if (!field.getName().equals(GivenData.PLACEHOLDER_COLUMN)) {
-        tested.add("$" + field.getIndex() + " is " + field.getName());
-      }
-    }
-    PigRelation rows =
-        new LoadWriter(table, format, new TreeMap<>(), translator)
-            .write(translator.comment(scan), columns, scan.location().span());
-    if (!tested.isEmpty()) {
-      translator
-          .script()
-          .explain(
-              "With no schema, every column is kept. This assumes that "
-                  + String.join(", ", tested)
-                  + ".");
-    }
-    return rows;
-  }
-
   /** The type that a course would give a DECIMAL. One with no declared scale goes by its values. */
   private static PigType plainNumber(Table table, Table.Column column) {
     List<String> values =
@@ -174,7 +138,7 @@ final class ScanTranslator {
     return !whole || column.type().inferred() ? PigType.DOUBLE : wide ? PigType.LONG : PigType.INT;
   }
 
-  private static String fieldName(
+  static String fieldName(
       Table table, String column, PigNameAllocator names, Consumer<String> explain) {
     String plain = PigNameAllocator.sanitized(column);
     String name = names.field(PigKeywords.isFieldName(plain) ? plain : table.name() + "_" + plain);

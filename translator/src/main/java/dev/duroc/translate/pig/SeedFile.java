@@ -31,11 +31,7 @@ final class SeedFile {
 
   /** Loads the lines of the table that was read last or, if it has none, of another. */
   static String lines(NodeComment comment, PigScriptBuilder script) {
-    GivenData data = script.data();
-    Optional<Table> table =
-        Stream.concat(script.latestTable().stream(), Stream.of(data).flatMap(SeedFile::tables))
-            .filter(each -> data.isAssumed(each.path()) || data.sizeOf(each.path()) > 0)
-            .findFirst();
+    Optional<Table> table = source(script);
     String path = table.map(Table::path).orElse(OWN_FILE);
     script.addComment(comment);
     if (table.isEmpty()) {
@@ -56,7 +52,19 @@ final class SeedFile {
     if (script.hasLoad(load)) {
       script.ignoresFields();
     }
-    return script.load("file_lines", "", NodeComment.NONE, load);
+    return script.load(table.isEmpty() ? "one_line" : "file_lines", "", NodeComment.NONE, load);
+  }
+
+  /** Whether the lines are those of the script's own file. */
+  static boolean isOneLine(PigScriptBuilder script) {
+    return source(script).isEmpty();
+  }
+
+  private static Optional<Table> source(PigScriptBuilder script) {
+    GivenData data = script.data();
+    return Stream.concat(script.latestTable().stream(), Stream.of(data).flatMap(SeedFile::tables))
+        .filter(each -> data.isAssumed(each.path()) || data.sizeOf(each.path()) > 0)
+        .findFirst();
   }
 
   /** The tables of delimited text, those that exist first. */

@@ -92,9 +92,7 @@ final class SemiJoinTranslator {
     PigExpression key =
         PigExpression.of(Expression.reference("group"), inputs.leftKeys().get(0).type(), true);
     script.addComment(translator.comment(filter));
-    if (!scalars.isEmpty()) {
-      script.note(JoinTranslator.READS_SCALAR);
-    }
+
     PigExpression condition =
         new RexTranslator(
                 column -> read.get(column) ? key : requireNonNull(scalars.get(column)).expression(),

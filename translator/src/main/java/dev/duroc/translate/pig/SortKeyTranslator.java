@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import org.apache.calcite.rel.RelFieldCollation;
 
 /**
@@ -24,16 +25,37 @@ final class SortKeyTranslator {
   private final Set<Integer> flagged = new LinkedHashSet<>();
 
   SortKeyTranslator(List<RelFieldCollation> order, PigRelation rows, PigScriptBuilder script) {
+    this(order, rows, column -> false, script);
+  }
+
+  /** {@code isFromTable} tells the columns in which the query itself has made no NULL. */
+  SortKeyTranslator(
+      List<RelFieldCollation> order,
+      PigRelation rows,
+      IntPredicate isFromTable,
+      PigScriptBuilder script) {
     this.script = script;
     this.order = order;
     for (RelFieldCollation key : order) {
       if (rows.expression(key.getFieldIndex()).nullable()
           && key.direction.isDescending()
               == (key.nullDirection == RelFieldCollation.NullDirection.FIRST)
-          && script.guards().needs(Guard.nulls(rows.column(key.getFieldIndex()).name()))) {
+          && script
+              .guards()
+              .needs(
+                  nullGuard(
+                      rows.column(key.getFieldIndex()), isFromTable.test(key.getFieldIndex())))) {
         flagged.add(key.getFieldIndex());
       }
     }
+  }
+
+  /** An outer join may have made NULLs in another column of the same name. */
+  private Guard nullGuard(PigRelation.Column column, boolean isFromTable) {
+    return Guard.nulls(
+        isFromTable && script.guards().hasOwnNulls(column.name())
+            ? column.owner() + "." + column.name()
+            : column.name());
   }
 
   boolean hasFlags() {
@@ -57,7 +79,7 @@ final class SortKeyTranslator {
         .withComment(
             NodeComment.NONE,
             List.of(
-                "Pig sorts NULL below every value, and this query above, so sort on a flag first."));
+                "The query sorts NULL as the highest value and Pig as the lowest, so sort on a flag first."));
   }
 
   /**

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.math.LongMath;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Feature;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
@@ -12,6 +13,7 @@ import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.plan.NodeComment;
 import java.util.List;
+import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexNode;
@@ -28,19 +30,20 @@ final class SortTranslator {
     PigScriptBuilder script = translator.script();
     NodeComment comment = translator.comment(sort);
     PigRelation rows = translator.rows(sort.getInput());
-    List<RelFieldCollation> order = sort.getCollation().getFieldCollations();
-    SortKeyTranslator keys = new SortKeyTranslator(order, rows, script);
+    ImmutableBitSet used = translator.usage(sort).used();
+    List<RelFieldCollation> order = onUsedColumns(sort, used, rows);
+    ImmutableBitSet keyColumns = ImmutableBitSet.of(RelCollations.ordinals(order));
+    rows = rows.retain(used.union(keyColumns));
+    SortKeyTranslator keys =
+        new SortKeyTranslator(order, rows, column -> translator.isFromTable(sort, column), script);
     rows = keys.addFlags(rows);
-    // If columns have to be dropped after the sort, one FOREACH there may be enough.
+    // If a FOREACH must follow the sort anyway, that one may be enough.
     boolean selectsLater =
         !rows.pending().grouped()
-            && rows.columns().values().stream().allMatch(PigRelation.Column::isField)
-            && !translator
-                .usage(sort)
-                .used()
-                .contains(
-                    ImmutableBitSet.of(
-                        rows.columns().keySet().stream().filter(i -> i >= 0).toList()));
+            && !keys.hasFlags()
+            && rows.retain(keyColumns).columns().values().stream()
+                .allMatch(PigRelation.Column::isField)
+            && (!used.contains(keyColumns) || translator.unknownColumns().areInResult());
     rows = selectsLater ? rows : rows.materialize(script);
     if (!order.isEmpty()) {
       script.addComment(comment);
@@ -56,7 +59,32 @@ final class SortTranslator {
       return rows;
     }
     script.addComment(comment.ofResults());
-    return limit(sort, rows, script);
+    if (comment.results().isEmpty()
+        && script.dialect().has(Feature.FIRST_ROW_OF_SUBQUERY)
+        && sort.offset == null
+        && count(sort.fetch) == 1) {
+      script.note(script.dialect() + " takes the first row of a subquery that is used as a value.");
+    }
+    return limit(sort, order, rows, script);
+  }
+
+  /** The sort keys, with a selected aggregate in place of a copy of it that only ORDER BY has. */
+  private static List<RelFieldCollation> onUsedColumns(
+      Sort sort, ImmutableBitSet used, PigRelation rows) {
+    return sort.getCollation().getFieldCollations().stream()
+        .map(
+            key ->
+                used.get(key.getFieldIndex()) || !rows.pending().grouped()
+                    ? key
+                    : used.asList().stream()
+                        .filter(
+                            column ->
+                                rows.expression(column)
+                                    .equals(rows.expression(key.getFieldIndex())))
+                        .findFirst()
+                        .map(key::withFieldIndex)
+                        .orElse(key))
+        .toList();
   }
 
   /** Writes LIMIT, over rows that are in this order. */
@@ -90,16 +118,13 @@ final class SortTranslator {
     return new PigRelation(ranked, fields, rows.columns(), rows.subject(), rows.pending());
   }
 
-  private static PigRelation limit(Sort sort, PigRelation input, PigScriptBuilder script) {
+  private static PigRelation limit(
+      Sort sort, List<RelFieldCollation> order, PigRelation input, PigScriptBuilder script) {
     long skipped = sort.offset == null ? 0 : count(sort.offset);
     PigRelation rows =
         sort.fetch == null
             ? input
-            : first(
-                LongMath.saturatedAdd(skipped, count(sort.fetch)),
-                sort.getCollation().getFieldCollations(),
-                input,
-                script);
+            : first(LongMath.saturatedAdd(skipped, count(sort.fetch)), order, input, script);
     if (skipped == 0) {
       return rows;
     }

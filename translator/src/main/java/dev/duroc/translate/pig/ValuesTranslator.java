@@ -48,15 +48,15 @@ final class ValuesTranslator {
     String lines =
         SeedFile.lines(
             NodeComment.of(
-                "Every relation in Pig starts from a file. Any line of one will do as a row to build on."),
+                "Every relation in Pig starts from a file, so one line of a file stands in for a table."),
             script);
+    PigRelation all =
+        new PigRelation(
+            lines, List.of("line"), new TreeMap<>(), PigRelation.ROW, PigRelation.Pending.NONE);
     PigRelation seed =
-        SortTranslator.first(
-            Math.min(1, rows.size()),
-            List.of(),
-            new PigRelation(
-                lines, List.of("line"), new TreeMap<>(), PigRelation.ROW, PigRelation.Pending.NONE),
-            script);
+        SeedFile.isOneLine(script) && !rows.isEmpty()
+            ? all
+            : SortTranslator.first(Math.min(1, rows.size()), List.of(), all, script);
     RexTranslator expressions = seed.rexTranslator(script).exactly();
     PigNameAllocator names = new PigNameAllocator();
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();

@@ -2,6 +2,7 @@ package dev.duroc.translate.script;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.duroc.catalog.DirectoryCatalog;
 import dev.duroc.catalog.RelationName;
@@ -39,6 +40,7 @@ final class MissingTableInference {
   private final DirectoryOverlay overlay;
   private final FileTables tables;
   private final boolean withComments;
+  private final boolean textbook;
   private final Consumer<Diagnostic> warnings;
   private final List<String> guessed = new ArrayList<>();
   private final Map<Span, DurocException> failures = new LinkedHashMap<>();
@@ -47,9 +49,10 @@ final class MissingTableInference {
       SqlPlanner sql,
       DirectoryOverlay overlay,
       FileTables tables,
-      boolean withComments,
+      SqlScriptTranslator.Options options,
       Consumer<Diagnostic> warnings) {
-    this.withComments = withComments;
+    this.withComments = options.comments();
+    this.textbook = options.textbook() != null;
     this.sql = sql;
     this.overlay = overlay;
     this.tables = tables;
@@ -89,7 +92,30 @@ final class MissingTableInference {
     result
         .tables()
         .forEach(
-            (name, columns) -> declare(name, columns, existing, result.starred().contains(name)));
+            (name, columns) ->
+                declare(
+                    name,
+                    textbook
+                            && result.passedThrough().contains(name)
+                            && isOnlyQueried(name, statements)
+                        ? withOtherColumns(columns)
+                        : columns,
+                    existing,
+                    result.starred().contains(name)));
+  }
+
+  private static boolean isOnlyQueried(String table, List<CommentedStatement> statements) {
+    return statements.stream()
+        .filter(each -> each.ifValid().isPresent() && !each.isQuery())
+        .flatMap(each -> each.tablesIn(each.text()).stream())
+        .noneMatch(table::equalsIgnoreCase);
+  }
+
+  private static Map<String, String> withOtherColumns(Map<String, String> columns) {
+    return ImmutableMap.<String, String>builder()
+        .putAll(columns)
+        .put(GivenData.OTHER_COLUMNS, "VARCHAR")
+        .buildKeepingLast();
   }
 
   /** Throws the error that stopped the inference of a statement's columns, if one did. */

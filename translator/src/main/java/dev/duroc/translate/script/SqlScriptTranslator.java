@@ -112,7 +112,7 @@ public final class SqlScriptTranslator {
                 real.cluster())
             // Pig's loaders cannot tell an empty string from NULL anyway.
             .without(Feature.EMPTY_FIELD_IS_NULL);
-    inference = new MissingTableInference(sql, overlay, tables, options.comments(), warnings);
+    inference = new MissingTableInference(sql, overlay, tables, options, warnings);
     translator =
         new StatementTranslator(
             statements,

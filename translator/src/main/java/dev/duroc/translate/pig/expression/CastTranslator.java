@@ -150,7 +150,8 @@ final class CastTranslator {
       case DATE ->
           source == TypeFamily.DATE || isDatePlusDays(cast.getOperands().get(0), value)
               ? value
-              : DateFunctionTranslator.startOfDay(toDatetime(value, source, expressions));
+              : DateFunctionTranslator.startOfDay(
+                  toDatetime(value, source, expressions), expressions);
       case TIMESTAMP ->
           to.getPrecision() < 3 && source != TypeFamily.DATE
               ? unsupported(cast)

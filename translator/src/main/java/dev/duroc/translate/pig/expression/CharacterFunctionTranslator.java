@@ -139,6 +139,9 @@ final class CharacterFunctionTranslator {
   }
 
   private static PigExpression bytes(PigExpression text, ScriptAnnotations annotations) {
+    if (!annotations.guards().needs(Guard.BYTES)) {
+      return size(text);
+    }
     annotations.note(
         "SIZE counts characters, so first put a dot for each byte of those outside ASCII.");
     PigExpression two = replace(text, "[\\x{80}-\\x{7ff}]", "..");

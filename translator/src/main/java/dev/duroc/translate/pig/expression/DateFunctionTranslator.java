@@ -66,13 +66,24 @@ final class DateFunctionTranslator {
           }
           case "CURRENT_TIME", "LOCALTIME", "CURTIME" ->
               timeOf(PigExpression.call("CurrentTime", DATETIME));
-          case "CURRENT_DATE", "CURDATE" -> startOfDay(PigExpression.call("CurrentTime", DATETIME));
+          case "CURRENT_DATE", "CURDATE" ->
+              startOfDay(PigExpression.call("CurrentTime", DATETIME), expressions);
           default -> null;
         });
   }
 
   static PigExpression startOfDay(PigExpression instant) {
     return truncate("day", instant);
+  }
+
+  /**
+   * Like {@link #startOfDay(PigExpression)}, and says why the datetime is written and read again.
+   */
+  static PigExpression startOfDay(PigExpression instant, RexTranslator expressions) {
+    expressions
+        .annotations()
+        .note("Writing a datetime as yyyy-MM-dd and reading it back drops its time of day.");
+    return startOfDay(instant);
   }
 
   static PigExpression format(PigExpression instant, String pattern) {
@@ -116,7 +127,7 @@ final class DateFunctionTranslator {
   static PigExpression dayOf(RexCall call, int index, RexTranslator expressions) {
     return isDate(call, index)
         ? expressions.operand(call, index)
-        : startOfDay(expressions.operand(call, index));
+        : startOfDay(expressions.operand(call, index), expressions);
   }
 
   /** Whether an operand is a date, which may have been widened to a timestamp. */

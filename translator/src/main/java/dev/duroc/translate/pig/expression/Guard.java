@@ -32,6 +32,9 @@ public record Guard(Kind kind, String subject) {
   static final Guard HALVES = new Guard(Kind.HALVES, "");
   static final Guard LINE_BREAKS = new Guard(Kind.LINE_BREAKS, "");
   public static final Guard SHORT_TEXT = new Guard(Kind.SHORT_TEXT, "");
+  static final Guard MALFORMED_DATES = new Guard(Kind.MALFORMED_DATES, "");
+  static final Guard BYTES = new Guard(Kind.BYTES, "");
+  static final Guard AMOUNTS = new Guard(Kind.AMOUNTS, "");
   static final Guard WHITESPACE = new Guard(Kind.WHITESPACE, "");
 
   /** What a guard is against. */
@@ -49,7 +52,7 @@ public record Guard(Kind kind, String subject) {
     /** Bigdecimals, in place of doubles and integers. */
     DECIMALS("double is precise enough for the decimals"),
     /** ROUND_TO's rounding mode. */
-    HALVES("a half may round either way"),
+    HALVES("an exact half may be rounded up or down"),
     /** {@code (?s)} in a regular expression. */
     LINE_BREAKS("no text has a line break"),
     /** The tests of a SUBSTRING's bounds. */
@@ -61,7 +64,7 @@ public record Guard(Kind kind, String subject) {
     /** Removes the offset from text before it is read as a local time. */
     OFFSETS("no time in a text has a zone"),
     /** Compares text in one case, for a dialect that disregards case. */
-    LETTER_CASE("letter case does not matter in %s"),
+    LETTER_CASE("text may be compared case-sensitively"),
     /** Trims text before it is compared, for a dialect that disregards trailing spaces. */
     TRAILING_SPACES("no compared text ends in a space"),
     /** Computes with longs, for a dialect whose integers have 64 bits. */
@@ -90,6 +93,12 @@ public record Guard(Kind kind, String subject) {
     WHOLE_NUMBERS("2.0 may stand for 2"),
     /** Gives a computed day the time of the timestamp that it was computed from. */
     TIME_OF_DAY("a computed date may lose its time of day"),
+    /** Tests a text before it is read as a date, where a dialect gives NULL for any other. */
+    MALFORMED_DATES("every text that is read as a date is one"),
+    /** Counts the bytes of a text, in place of its characters. */
+    BYTES("measured text has only ASCII characters"),
+    /** The place of a minus sign or of parentheses, and the 0 that a template drops from 0.5. */
+    AMOUNTS("no formatted amount is below 1"),
     /** LTRIM and RTRIM, in place of TRIM. */
     WHITESPACE("trimmed text has no tabs at its ends");
 

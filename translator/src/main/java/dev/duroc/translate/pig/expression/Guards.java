@@ -24,9 +24,12 @@ public final class Guards {
     return new Guards(kept, false);
   }
 
-  /** The guards against the NULLs that the query itself makes, which any data may need. */
+  /**
+   * The guards that any data may need: against the NULLs that the query itself makes, and against
+   * the {@code .0} of a whole number.
+   */
   public static Guards forOwnNulls() {
-    return new Guards(guard -> false, true);
+    return new Guards(Guard.WHOLE_NUMBERS::equals, true);
   }
 
   /** Whether to write a guard. Ask only where the answer changes the script. */

@@ -122,7 +122,13 @@ final class NumberFormatTranslator {
           .toException();
     }
     PigExpression number = rounded(call, template.scale(), expressions);
-    PigExpression digits = digits(number, template, shape.group(3), !shape.group(2).isEmpty());
+    PigExpression digits =
+        digits(
+            number,
+            template,
+            shape.group(3),
+            !shape.group(2).isEmpty(),
+            expressions.annotations().guards());
     PigExpression text =
         StringFunctionTranslator.concat(
             Stream.of(
@@ -163,7 +169,7 @@ final class NumberFormatTranslator {
 
   /** The sign and the digits of a number that fits the template, whose integer part is given. */
   private static PigExpression digits(
-      PigExpression number, NumberTemplate template, String whole, boolean signed) {
+      PigExpression number, NumberTemplate template, String whole, boolean signed, Guards guards) {
     int scale = template.scale();
     int fraction = scale == 0 ? 0 : scale + 1;
     int width = 1 + whole.length() + fraction;
@@ -212,7 +218,7 @@ final class NumberFormatTranslator {
     if (!template.padded() && scale > 0 && droppable > 0) {
       text = replace(text, "0{1," + droppable + "}$", "");
     }
-    if (firstZero < 0 && scale > 0) {
+    if (firstZero < 0 && scale > 0 && guards.needs(Guard.AMOUNTS)) {
       String space = template.padded() && !whole.isEmpty() ? " " : "";
       text = replace(text, "([-+]?)\\b0\\." + (whole.isEmpty() ? "" : "(?=\\d)"), space + "$1.");
     }

@@ -1,6 +1,7 @@
 package dev.duroc.translate.pig.expression;
 
 import dev.duroc.algebra.DurocTypeSystem;
+import dev.duroc.algebra.RexTrees;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.cast.SqlCasts;
@@ -27,6 +28,11 @@ final class PlainFormTranslator {
 
   private static final String NO_POINT = "^(-?\\d+)$";
 
+  private static final String STARTS_WITH_YEAR = "^\\d{4}";
+
+  /** The pattern after which Oracle puts a currency symbol. */
+  private static final String BEFORE_DIGITS = "^( *-?)";
+
   private PlainFormTranslator() {}
 
   static Optional<PigExpression> translate(RexCall call, RexTranslator expressions) {
@@ -36,14 +42,20 @@ final class PlainFormTranslator {
           case "TRUNC", "FLOOR" ->
               call.operandCount() == 1 ? wholeMonths(call.getOperands().get(0), expressions) : null;
           case "+" -> call.operandCount() == 2 ? otherDay(call, expressions) : null;
+          case "CASE" ->
+              isAccounting(call) && omits(Guard.AMOUNTS, expressions)
+                  ? expressions.operand(call, 2)
+                  : lenientDate(call, expressions);
           case "MONTHS_BETWEEN" -> months(call, expressions);
           case "CAST" -> numberText(call, /* hasPoint= */ false, expressions);
           case "REGEXP_REPLACE" ->
-              SqlCasts.constant(call.getOperands().get(1)) instanceof String pattern
-                      && (pattern.equals(LEADING_ZERO) || pattern.equals(NO_POINT))
-                      && !expressions.annotations().dialect().isDefault()
-                  ? numberText(call.getOperands().get(0), pattern.equals(NO_POINT), expressions)
-                  : null;
+              BEFORE_DIGITS.equals(SqlCasts.constant(call.getOperands().get(1)))
+                  ? dollars(call, expressions)
+                  : SqlCasts.constant(call.getOperands().get(1)) instanceof String pattern
+                          && (pattern.equals(LEADING_ZERO) || pattern.equals(NO_POINT))
+                          && !expressions.annotations().dialect().isDefault()
+                      ? numberText(call.getOperands().get(0), pattern.equals(NO_POINT), expressions)
+                      : null;
           default -> null;
         });
   }
@@ -87,6 +99,47 @@ final class PlainFormTranslator {
           PigExpression.literal("P" + Math.abs(months.intValue()) + "M"));
     }
     return omits(Guard.TIME_OF_DAY, expressions) ? expressions.translate(day) : null;
+  }
+
+  /**
+   * Text as a date in a dialect that gives NULL if it is none: {@code CASE WHEN x RLIKE ... THEN
+   * TRY_CAST(x)}.
+   */
+  private static @Nullable PigExpression lenientDate(RexCall choice, RexTranslator expressions) {
+    return choice.operandCount() == 3
+            && choice.getOperands().get(1) instanceof RexCall cast
+            && cast.getOperator().getName().equals("TRY_CAST")
+            && SqlTypeUtil.isTimestamp(cast.getType())
+            && RexUtil.isNullLiteral(choice.getOperands().get(2), true)
+            && RexTrees.contains(
+                choice.getOperands().get(0),
+                part -> STARTS_WITH_YEAR.equals(SqlCasts.constant(part)))
+            && omits(Guard.MALFORMED_DATES, expressions)
+        ? PigExpression.call("ToDate", PigType.DATETIME, expressions.operand(cast, 0))
+        : null;
+  }
+
+  /** Whether a CASE puts a negative amount in parentheses, as SQL Server's currency format does. */
+  private static boolean isAccounting(RexCall choice) {
+    return choice.operandCount() == 3
+        && choice.getOperands().get(0).isA(SqlKind.LESS_THAN)
+        && RexTrees.contains(
+            choice.getOperands().get(1), part -> "($".equals(SqlCasts.constant(part)));
+  }
+
+  /** Oracle's TO_CHAR with a dollar sign, which comes first if the template pads nothing. */
+  private static @Nullable PigExpression dollars(RexCall replace, RexTranslator expressions) {
+    RexCall digits = callOf(replace.getOperands().get(0), "TO_CHAR");
+    if (digits == null
+        || digits.operandCount() != 2
+        || !"\\1$".equals(SqlCasts.constant(replace.getOperands().get(2)))
+        || !omits(Guard.AMOUNTS, expressions)) {
+      return null;
+    }
+    PigExpression text = expressions.translate(digits);
+    return String.valueOf(SqlCasts.constant(digits.getOperands().get(1))).matches("(?i)FM.*")
+        ? PigExpression.call("CONCAT", PigType.CHARARRAY, PigExpression.literal("$"), text)
+        : PigCalls.replace(text, "(?<![^ ])(?=\\d)", "\\$");
   }
 
   /** The whole part of MONTHS_BETWEEN, or of a twelfth of it. */

@@ -23,6 +23,9 @@ public record PigReadyPlan(
                 comments, properties, new ColumnUsageAnalysis(plan, result, properties))
             .apply(plan);
     plan =
+        new TopRankPass(comments, properties, new ColumnUsageAnalysis(plan, result, properties))
+            .apply(plan);
+    plan =
         new RowNumberToLimitPass(comments, new ColumnUsageAnalysis(plan, result, properties))
             .apply(plan);
     return new PigReadyPlan(

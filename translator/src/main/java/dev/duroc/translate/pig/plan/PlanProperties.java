@@ -89,7 +89,7 @@ public final class PlanProperties {
    * The type of the table column from which a column takes all its values, if there is such a
    * column.
    */
-  Optional<RelDataType> sourceColumnType(RelNode node, int column) {
+  public Optional<RelDataType> sourceColumnType(RelNode node, int column) {
     return node instanceof FileScan
         ? Optional.of(node.getRowType().getFieldList().get(column).getType())
         : origin(node, column).flatMap(origin -> sourceColumnType(origin.node(), origin.column()));

@@ -29,6 +29,7 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -36,6 +37,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -165,9 +167,9 @@ final class SubqueryRewriter {
     }
     if (outerQuery.properties().needsNullGuard(inner, 0)) {
       explanations.add(
-          "A NULL in the subquery keeps "
+          "With a NULL among the subquery's values, "
               + what
-              + " from being true, so every row must have a value.");
+              + " is never true, so the two counts must agree.");
       predicates.add(builder.equals(summary.get().values(), summary.get().rows()));
     }
     if (!mayBeEmpty()) {
@@ -232,7 +234,7 @@ final class SubqueryRewriter {
         compared.isEmpty()
             ? "EXISTS asks only whether there are rows, so count them."
             : isEquality()
-                ? "The answer also depends on whether the subquery has rows, or NULLs, so count them."
+                ? "The answer depends on whether the subquery has rows or NULLs, so count its rows and its values."
                 : "To compare with ANY or ALL values, it is enough to compare with the least or the greatest.";
     outerQuery
         .comments()
@@ -309,7 +311,7 @@ final class SubqueryRewriter {
     }
     List<RexNode> joined =
         outerQuery.join(
-            answers,
+            counts ? answers : withValueComputed(answers),
             JoinRelType.LEFT,
             List.of(),
             List.of(),
@@ -319,6 +321,29 @@ final class SubqueryRewriter {
       outerQuery.requireSingleRow(joined.get(0), joined.get(1), conditional);
     }
     return joined.get(0);
+  }
+
+  /**
+   * Computes the subquery's value before the join, which then makes it NULL where no row matches.
+   */
+  private DecorrelatedPlan withValueComputed(DecorrelatedPlan answers) {
+    RexNode value = answers.fields().get(0);
+    if (answers.singleRow() || value instanceof RexInputRef || outer.readsOuter(List.of(value))) {
+      return answers;
+    }
+    List<RexNode> fields = RelNodes.concat(RelNodes.fields(answers.plan()), List.of(value));
+    List<String> names =
+        RelNodes.concat(
+            answers.plan().getRowType().getFieldNames(),
+            inner.getRowType().getFieldNames().subList(0, 1));
+    RelNode computed =
+        LogicalProject.create(
+            answers.plan(), List.of(), fields, SqlValidatorUtil.uniquify(names, true), Set.of());
+    outerQuery
+        .comments()
+        .add(computed, NodeComment.of("Compute the subquery's value for each of its rows."));
+    return new DecorrelatedPlan(
+        computed, List.of(RelNodes.lastField(computed)), answers.conditions(), false);
   }
 
   /** Whether the subquery has LIMIT 1, or is looked up by a unique key. */
@@ -373,7 +398,8 @@ final class SubqueryRewriter {
       } else if (node instanceof Aggregate) {
         comments.add(
             node,
-            NodeComment.of("Evaluate the subquery once for each outer value that it refers to.")
+            NodeComment.of(
+                    "The subquery is correlated, so answer it for all outer rows at once, by what links it to them.")
                 .withResults(grouping.results()));
       }
     }

@@ -1,0 +1,163 @@
+package dev.duroc.translate.pig;
+
+import dev.duroc.algebra.FileFormat;
+import dev.duroc.algebra.FileScan;
+import dev.duroc.builtin.type.PigType;
+import dev.duroc.catalog.Table;
+import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.Expression;
+import dev.duroc.sql.PlannedQuery;
+import dev.duroc.translate.pig.expression.PigExpression;
+import dev.duroc.translate.pig.expression.RexTranslator;
+import dev.duroc.translate.pig.plan.ColumnUsage;
+import dev.duroc.translate.pig.plan.NodeComment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
+
+/**
+ * Translates {@code SELECT *} of a table whose columns are not all known, in a textbook script. The
+ * file is loaded with no schema, so that every column is kept. A query that only filters and limits
+ * reads its columns by position. Any other names them, and carries the rest in a tuple.
+ */
+final class UnknownColumns {
+  private final QueryTranslator translator;
+  private final PigScriptBuilder script;
+  private final List<String> resultNames;
+  private final boolean keepsWholeRows;
+
+  /** The columns that the filters of whole rows read. */
+  private ImmutableBitSet tested = ImmutableBitSet.of();
+
+  UnknownColumns(PlannedQuery query, RelNode readyPlan, QueryTranslator translator) {
+    this.translator = translator;
+    this.script = translator.script();
+    this.resultNames = query.plan().getRowType().getFieldNames();
+    RelNode node = readyPlan;
+    while (passesRowsOn(node)) {
+      if (node instanceof Filter filter) {
+        tested = tested.union(RelOptUtil.InputFinder.bits(filter.getCondition()));
+      }
+      node = node.getInput(0);
+    }
+    Table table = node instanceof FileScan scan ? query.tables().get(scan) : null;
+    this.keepsWholeRows = table != null && isPlaceholder(table, table.columns().size() - 1);
+  }
+
+  private static boolean passesRowsOn(RelNode node) {
+    return node instanceof Filter
+        || (node instanceof Sort limit
+            && limit.getCollation().getKeys().isEmpty()
+            && limit.offset == null)
+        || (node instanceof Project project
+            && RexUtil.isIdentity(project.getProjects(), project.getInput().getRowType()));
+  }
+
+  /** Whether the result is some of a file's lines as they are, which no FOREACH may touch. */
+  boolean keepsWholeRows() {
+    return keepsWholeRows;
+  }
+
+  boolean isPlaceholder(Table table, int column) {
+    return script.data().isGuessed(table.path())
+        && isPlaceholder(table.columns().get(column).name());
+  }
+
+  /** Calcite numbers the placeholders of several tables. */
+  private boolean isPlaceholder(String name) {
+    return name.matches(GivenData.OTHER_COLUMNS + "\\d*")
+        && !translator.mentions(GivenData.OTHER_COLUMNS);
+  }
+
+  boolean areRead(Table table, ColumnUsage usage) {
+    int last = table.columns().size() - 1;
+    return isPlaceholder(table, last)
+        && (usage.used().get(last) || (areInResult() && translator.scansOf(table) > 1));
+  }
+
+  boolean areInResult() {
+    return resultNames.stream().anyMatch(this::isPlaceholder);
+  }
+
+  PigRelation load(Table table, FileFormat.Table format, FileScan scan, String owner) {
+    int known = table.columns().size() - 1;
+    if (translator.usage(scan).inspected().get(known)) {
+      throw RexTranslator.unsupported("this use of `*`")
+          .because("the columns of `" + table.name() + "` are not known")
+          .fix("name the columns, or give the CREATE TABLE too")
+          .toException();
+    }
+    PigNameAllocator names = new PigNameAllocator();
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>();
+    List<String> notes = new ArrayList<>();
+    for (RelDataTypeField field : Util.skipLast(scan.getRowType().getFieldList())) {
+      PigType type = RexTranslator.pigType(field.getType());
+      PigExpression value =
+          PigExpression.of(
+                  new Expression.Position(Span.NOWHERE, field.getIndex()), PigType.BYTEARRAY, true)
+              .cast(type.equals(PigType.BIGDECIMAL) ? PigType.DOUBLE : type);
+      columns.put(
+          field.getIndex(),
+          new PigRelation.Column(
+              ScanTranslator.fieldName(table, field.getName(), names, notes::add), value, owner));
+    }
+    Expression rest =
+        new Expression.Range(Span.NOWHERE, new Expression.Position(Span.NOWHERE, known), null);
+    // The plan has the tuple as text, and does nothing with it.
+    columns.put(
+        known,
+        new PigRelation.Column(
+            GivenData.OTHER_COLUMNS,
+            PigExpression.of(Expression.call("TOTUPLE", rest), PigType.CHARARRAY, false),
+            owner));
+    if (known > 0) {
+      script.assumptions().addLeadingColumns();
+    }
+    if (keepsWholeRows && known > 0) {
+      script.explain("With no schema, LOAD keeps every column, as SELECT * asks.");
+    }
+    LoadWriter load = new LoadWriter(table, format, new TreeMap<>(), translator);
+    PigRelation lines = load.write(translator.comment(scan), columns, scan.location().span());
+    if (keepsWholeRows) {
+      describePositions(scan);
+      return lines;
+    }
+
+    notes.add(
+        "Name the columns that the query uses. SELECT * needs the rest too, so keep them in a tuple.");
+    return lines
+        .withComment(NodeComment.NONE, notes)
+        .copy(script.isFree(table.name()) ? table.name() : "named_" + table.name(), script);
+  }
+
+  private void describePositions(FileScan scan) {
+    List<String> positions =
+        tested.asList().stream()
+            .map(column -> "$" + column + " is " + scan.getRowType().getFieldNames().get(column))
+            .toList();
+    if (!positions.isEmpty()) {
+      script.explain("Columns go by position: " + Assumptions.listed(positions, " and ") + ".");
+    }
+  }
+
+  /** Writes the query's last FOREACH, which turns the tuples back into columns. */
+  PigRelation flatten(PigRelation result) {
+    PigRelation rows = result.pending().grouped() ? result.ensureFields(script) : result;
+    return ForeachWriter.flattenTuples(
+        rows.withComment(
+            NodeComment.of("FLATTEN turns the tuple of other columns back into columns."),
+            List.of()),
+        column -> isPlaceholder(resultNames.get(column)),
+        script);
+  }
+}
