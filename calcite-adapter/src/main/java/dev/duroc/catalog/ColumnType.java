@@ -3,6 +3,7 @@ package dev.duroc.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.ExtendedTypes;
 import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.FunctionContext;
@@ -40,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * @param scalar the type's entry, unless it is nested
  * @param nested the full type, if it is a row, an array or a map, or has a parser of its own
  * @param collation how its text compares, if it was declared in a dialect that has collations
+ * @param members the values of an ENUM, in their order; empty for any other type
  */
 public record ColumnType(
     SqlTypeName name,
@@ -49,7 +51,8 @@ public record ColumnType(
     Notation notation,
     @Nullable SqlType scalar,
     @Nullable NestedType nested,
-    @Nullable Collation collation)
+    @Nullable Collation collation,
+    ImmutableList<String> members)
     implements FieldParser {
   public static final int UNLIMITED = RelDataType.PRECISION_NOT_SPECIFIED;
 
@@ -71,7 +74,16 @@ public record ColumnType(
   }
 
   public ColumnType(SqlTypeName name, int precision, int scale, boolean inferred) {
-    this(name, precision, scale, inferred, Notation.PLAIN, SqlTypes.of(name), null, null);
+    this(
+        name,
+        precision,
+        scale,
+        inferred,
+        Notation.PLAIN,
+        SqlTypes.of(name),
+        null,
+        null,
+        ImmutableList.of());
   }
 
   public static ColumnType of(DeclaredType declared) {
@@ -87,7 +99,8 @@ public record ColumnType(
         Notation.PLAIN,
         type,
         null,
-        null);
+        null,
+        ImmutableList.of());
   }
 
   static ColumnType of(SqlTypeName name) {
@@ -97,7 +110,8 @@ public record ColumnType(
   static ColumnType of(NestedType type) {
     return type.name() == SqlTypeName.VARCHAR
         ? of(SqlTypeName.VARCHAR)
-        : new ColumnType(type.name(), UNLIMITED, 0, false, Notation.PLAIN, null, type, null);
+        : new ColumnType(
+            type.name(), UNLIMITED, 0, false, Notation.PLAIN, null, type, null, ImmutableList.of());
   }
 
   /** This type, as a column of a table whose rows Duroc wrote. */
@@ -107,7 +121,15 @@ public record ColumnType(
     }
     return scalar == BinaryType.UUID || scalar instanceof JsonSqlType
         ? new ColumnType(
-            name, precision, scale, inferred, notation, scalar, new StoredTextType(scalar), null)
+            name,
+            precision,
+            scale,
+            inferred,
+            notation,
+            scalar,
+            new StoredTextType(scalar),
+            null,
+            ImmutableList.of())
         : this;
   }
 
@@ -124,14 +146,20 @@ public record ColumnType(
   ColumnType withNotation(Notation how) {
     return isPadded()
         ? this
-        : new ColumnType(name, precision, scale, inferred, how, scalar, nested, collation);
+        : new ColumnType(name, precision, scale, inferred, how, scalar, nested, collation, members);
   }
 
   /** This type with a collation, if it is text. */
   public ColumnType withCollation(@Nullable Collation declared) {
     return scalar == BasicType.TEXT
-        ? new ColumnType(name, precision, scale, inferred, notation, scalar, nested, declared)
+        ? new ColumnType(
+            name, precision, scale, inferred, notation, scalar, nested, declared, members)
         : this;
+  }
+
+  public ColumnType withMembers(ImmutableList<String> values) {
+    return new ColumnType(
+        name, precision, scale, inferred, notation, scalar, nested, collation, values);
   }
 
   public RelDataType toType(RelDataTypeFactory types) {

@@ -292,7 +292,10 @@ public record DefinitionEditor(SchemaFile file, TableDefinition table) {
       first--;
       last++;
     }
+    // In SQL Server, one ADD may serve the next element too.
+    boolean sharesAdd = is(tokens, last + 1, ",") && !is(tokens, last + 2, "ADD", "ALTER", "WITH");
     while (!isCreate
+        && !sharesAdd
         && is(
             tokens, first - 1, "ADD", "COLUMN", "COLUMNS", "IF", "NOT", "EXISTS", "WITH", "CHECK",
             "NOCHECK")) {

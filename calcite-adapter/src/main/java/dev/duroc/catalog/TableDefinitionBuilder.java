@@ -1,5 +1,6 @@
 package dev.duroc.catalog;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
@@ -13,6 +14,7 @@ import dev.duroc.dialect.Collation;
 import dev.duroc.dialect.Dialect;
 import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.Identifiers;
+import dev.duroc.sqllexer.SqlLexer;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.Alteration;
 import dev.duroc.sqlparser.tree.SqlStatement;
@@ -230,7 +232,14 @@ final class TableDefinitionBuilder {
 
   /** Only the sizes of text, decimals and times apply to a column. */
   private static ColumnType scalarTypeOf(TypeSyntax type) {
-    if (type.name().matches("(?i)ENUM|TINYTEXT")) {
+    if (type.name().equalsIgnoreCase("ENUM")) {
+      return ColumnType.of(SqlTypeName.VARCHAR)
+          .withMembers(
+              SqlLexer.tokenize(type.span()).stream()
+                  .filter(token -> token.type() == SqlToken.Type.STRING)
+                  .map(SqlToken::unquoted)
+                  .collect(toImmutableList()));
+    } else if (type.name().equalsIgnoreCase("TINYTEXT")) {
       return ColumnType.of(SqlTypeName.VARCHAR);
     } else if (type.name().equalsIgnoreCase("YEAR")) {
       return ColumnType.of(SqlTypeName.SMALLINT);

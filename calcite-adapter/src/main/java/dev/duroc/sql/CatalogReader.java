@@ -232,6 +232,13 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
       return plan;
     }
 
+    @Override
+    public <C> @Nullable C unwrap(Class<C> type) {
+      return type == RelNode.class
+          ? type.cast(pendingPlan == null ? plan() : pendingPlan)
+          : super.unwrap(type);
+    }
+
     private RelNode plan() {
       try {
         return planner.get();

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,11 @@ public final class ReferenceRows {
 
   private final ExpectedRows expected;
 
-  private ReferenceRows(ExpectedRows expected) {
+  /** The columns of text, in which 2.0 is not 2. */
+  private final ImmutableBitSet texts;
+
+  private ReferenceRows(ExpectedRows expected, ImmutableBitSet texts) {
+    this.texts = texts;
     this.expected = expected;
   }
 
@@ -39,7 +44,7 @@ public final class ReferenceRows {
     ResultOrdering ordering = ResultOrdering.of(plan);
     try (QueryExecution execution = engine.apply(ordering.plan());
         ResultIterator rows = execution.rows(0)) {
-      return new ReferenceRows(ordering.read(rows));
+      return new ReferenceRows(ordering.read(rows), ValueNormalizer.textColumns(plan.getRowType()));
     }
   }
 
@@ -55,12 +60,16 @@ public final class ReferenceRows {
         given, (rows, pool) -> Multisets.containsOccurrences(rounded(pool), rounded(rows)));
   }
 
-  private static Multiset<TestRow> rounded(List<TestRow> rows) {
+  private Multiset<TestRow> rounded(List<TestRow> rows) {
     Multiset<TestRow> rounded = HashMultiset.create();
     for (TestRow row : rows) {
       List<@Nullable String> cells = new ArrayList<>(row.cells());
-      cells.replaceAll(
-          cell -> cell != null && ValueNormalizer.isNumber(cell) ? rounded(cell) : cell);
+      for (int i = 0; i < cells.size(); i++) {
+        String cell = cells.get(i);
+        if (cell != null && !texts.get(i) && ValueNormalizer.isNumber(cell)) {
+          cells.set(i, rounded(cell));
+        }
+      }
       rounded.add(new TestRow(cells));
     }
     return rounded;

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -30,6 +31,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -87,13 +89,14 @@ record ResultOrdering(RelNode plan, int keys, long offset, long fetch) {
     int width = fields.size() - keys;
     RelDataType shown = types.builder().addAll(fields.subList(0, width)).build();
     RelDataType sortedBy = types.builder().addAll(Util.skip(fields, width)).build();
+    ImmutableBitSet textKeys = ValueNormalizer.textColumns(sortedBy);
     List<List<TestRow>> ties = new ArrayList<>();
     TestRow lastKey = null;
     long read = 0;
     for (; rows.hasNext(); read++) {
       @Nullable Object[] row = rows.next();
       TestRow key = ValueNormalizer.rowOf(Arrays.copyOfRange(row, width, row.length), sortedBy);
-      if (lastKey == null || !ValueNormalizer.same(key, lastKey)) {
+      if (lastKey == null || !tie(key, lastKey, textKeys)) {
         if (read >= LongMath.saturatedAdd(offset, fetch)) {
           break;
         }
@@ -108,6 +111,11 @@ record ResultOrdering(RelNode plan, int keys, long offset, long fetch) {
       lastKey = key;
     }
     return new ExpectedRows(ties, offset, (int) Math.max(0, Math.min(fetch, read - offset)));
+  }
+
+  private static boolean tie(TestRow one, TestRow other, ImmutableBitSet texts) {
+    return ValueNormalizer.same(one, other)
+        && texts.asList().stream().allMatch(key -> Objects.equals(one.get(key), other.get(key)));
   }
 
   /**

@@ -28,6 +28,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Normalises the values of Pig and SQL to a common string form, and compares them in that form. */
@@ -76,6 +78,16 @@ final class ValueNormalizer {
       }
     }
     return new TestRow(cells);
+  }
+
+  /** The positions of a row's strings, up to the first tuple, after which they are not known. */
+  static ImmutableBitSet textColumns(RelDataType rowType) {
+    return ImmutableBitSet.of(
+        rowType.getFieldList().stream()
+            .takeWhile(field -> !field.getType().isStruct())
+            .filter(field -> SqlTypeUtil.isCharacter(field.getType()))
+            .map(RelDataTypeField::getIndex)
+            .toList());
   }
 
   private static void flatten(Tuple tuple, List<@Nullable String> cells) {

@@ -10,6 +10,7 @@ import static dev.duroc.dialect.Feature.CHOSEN_QUOTES;
 import static dev.duroc.dialect.Feature.COLLATED_SORTS;
 import static dev.duroc.dialect.Feature.COLLATIONS;
 import static dev.duroc.dialect.Feature.COMMA_BINDS_AS_JOIN;
+import static dev.duroc.dialect.Feature.COMPOUND_ASSIGNMENTS;
 import static dev.duroc.dialect.Feature.DDL_COMMITS;
 import static dev.duroc.dialect.Feature.DECLARED_SCALES;
 import static dev.duroc.dialect.Feature.DOUBLE_QUOTED_STRINGS;
@@ -147,10 +148,11 @@ public enum Dialect {
               BRACKETED_NAMES, HASH_IN_NAMES, OPTIONAL_SEMICOLONS, STRING_ALIASES, ASSIGNED_ALIASES)
           .has(IMPLICIT_RECURSION, NULLS_SORT_LOW, COLLATIONS, COLLATED_SORTS, DECLARED_SCALES)
           .has(OPTIONAL_FROM_IN_DELETE, TARGET_IN_FROM, HASH_MEANS_TEMPORARY, TRUNCATING_ASSIGNMENT)
-          .has(INSERT_SKIPS_IDENTITY)
+          .has(INSERT_SKIPS_IDENTITY, COMPOUND_ASSIGNMENTS)
           .collates(Collation.CI_AS)
           .operators("&→+ |→+ ^→+ !<→>= !>→<=")
-          .keywords("TOP→TOP APPLY→APPLY CONVERT→CONVERT_TO TRY_CONVERT→CONVERT_TO ~→PREFIX")
+          .keywords(
+              "ADD→ADD_LIST TOP→TOP APPLY→APPLY CONVERT→CONVERT_TO TRY_CONVERT→CONVERT_TO ~→PREFIX")
           .types(
               "BIT→smallint MONEY→decimal(19,4) SMALLMONEY→decimal(10,4) NTEXT→text UNIQUEIDENTIFIER→uuid")
           .types(
@@ -163,7 +165,7 @@ public enum Dialect {
           .skips(
               "SET\\s+(ANSI_\\w+|QUOTED_IDENTIFIER|ARITHABORT|CONCAT_NULL_YIELDS_NULL)\\s+ON;?|SET\\s+DATEFORMAT\\s+mdy;?")
           .refuses(
-              "SET\\s+(\\w+\\s+O(N|FF)\\b|ROWCOUNT|DATEF\\w+|LANGUAGE)|EXEC(UTE)?|DECLARE|PRINT|IF|WHILE")
+              "SET\\s+(\\w+\\s+O(N|FF)\\b|ROWCOUNT|DATEF\\w+|LANGUAGE)|EXEC(UTE)?|DECLARE|PRINT|IF(?!\\s+OBJECT_ID[^;]*?NOT\\s+NULL\\s+DROP\\s+(TABLE|VIEW))|WHILE")
           .lacks("(UN)?PIVOT|FOR\\s+(XML|JSON)|OUTPUT|OPTION")
           .niladic("CURRENT_TIMESTAMP")
           .marks(

@@ -53,6 +53,8 @@ public enum Feature {
   /** An assignment of UPDATE sees the values that earlier ones gave. */
   SEQUENTIAL_ASSIGNMENTS,
 
+  /** {@code SET n += 1} */
+  COMPOUND_ASSIGNMENTS,
   /** MODIFY changes only what it mentions, where MySQL's declares the column anew. */
   PARTIAL_MODIFY,
 

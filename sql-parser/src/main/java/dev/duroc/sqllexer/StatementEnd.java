@@ -46,6 +46,7 @@ public final class StatementEnd {
           "INDEX",
           "DATABASE",
           "SCHEMA",
+          "SHOW",
           "EXPLAIN",
           "ANALYZE",
           "DESCRIBE",
@@ -101,6 +102,7 @@ public final class StatementEnd {
             case "WITH" -> Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE");
             case "INSERT" -> Set.of("SELECT");
             case "UPDATE" -> Set.of("SET");
+            case "IF" -> Set.of("DROP");
             case "ALTER" -> before.isEmpty() ? Set.of("ALTER", "DROP", "SET") : Set.of();
             default -> Set.of();
           };

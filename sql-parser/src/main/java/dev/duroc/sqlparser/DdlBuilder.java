@@ -2,6 +2,7 @@ package dev.duroc.sqlparser;
 
 import static dev.duroc.sqlparser.NodeFactory.token;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -22,6 +23,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.CreateTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CreateViewContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.CreatedNameContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DropContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.DropIfFoundContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DropIndexContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DropSchemaContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IndexDeclarationContext;
@@ -256,6 +258,31 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
         drop.ifExists() != null,
         names(drop.qualifiedNames()),
         cascades(drop.cascade()));
+  }
+
+  /** SQL Server's older way to write {@code DROP TABLE IF EXISTS}. */
+  @Override
+  public SqlStatement visitDropIfFound(DropIfFoundContext drop) {
+    TableName table = nodes.table(drop.qualifiedName());
+    String found =
+        token(drop.found)
+            .unquoted()
+            .replaceAll("[\\[\\]]", "")
+            .replaceFirst("(?i)^(tempdb\\.(dbo)?\\.|dbo\\.)", "");
+    String dropped =
+        NodeFactory.parts(drop.qualifiedName()).stream()
+            .map(SqlToken::unquoted)
+            .collect(joining("."));
+    boolean isView = token(drop.kind).is("VIEW");
+    if (!token(drop.function).is("OBJECT_ID")
+        || !found.equalsIgnoreCase(dropped)
+        || (drop.STRING().size() > 1
+            && !drop.STRING(1).getText().matches(isView ? "(?i)N?'V'" : "(?i)N?'(U|TABLE)'"))) {
+      throw nodes.unsupported(
+          "an IF that tests anything but whether its DROP has something to drop", drop);
+    }
+    return new SqlStatement.Drop(
+        isView, /* temporary= */ false, /* ifExists= */ true, List.of(table), /* cascade= */ false);
   }
 
   @Override

@@ -91,6 +91,7 @@ final class DialectTokens {
           before.is("SELECT", "DISTINCT", "ALL")
               && (next.is("(") || next.type() == SqlToken.Type.NUMBER);
       case "DISTINCT" -> before.is("SELECT");
+      case "ADD_LIST" -> !next.is("COLUMN", "(", "IF") && !before.is(",");
       case "APPLY" -> before.is("CROSS", "OUTER");
       case "SEMI" -> next.is("JOIN");
       case "SORT", "DISTRIBUTE" -> next.is("BY");

@@ -339,9 +339,27 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
       Streams.forEachPair(
           columns.stream(),
           assignment.valuesItem().stream(),
-          (column, item) -> assignments.add(new Assignment(column, value(item))));
+          (column, item) ->
+              assignments.add(
+                  new Assignment(
+                      column,
+                      assignment.op == null
+                          ? value(item)
+                          : compound(column, token(assignment.op), item))));
     }
     return assignments;
+  }
+
+  /** The value of {@code n += 1}. */
+  private ValuesItem compound(SqlToken column, SqlToken operator, ValuesItemContext operand) {
+    if (!nodes.dialect().has(Feature.COMPOUND_ASSIGNMENTS)) {
+      throw SqlSyntaxErrors.expected("`=`", operator);
+    }
+    return new ValuesItem.Computed(
+        SqlParser.expression(
+            Span.of(
+                column.text() + " " + operator.text() + " (" + nodes.span(operand).text() + ")",
+                nodes.dialect())));
   }
 
   /** MySQL lets the table's name precede the column's. */

@@ -46,7 +46,7 @@ record SqlStatementDetector(String text, CharacterScanner chars) {
           | (DESC|RESET|PRAGMA|ANALYZE|GRANT|REVOKE|COPY|SAVEPOINT|PREPARE|EXECUTE|DEALLOCATE|DECLARE)\\s+[\\w"`] | (END|VACUUM)\\s*;
           | (ABORT|RELEASE)\\b\\s*[;\\w"`] | RENAME\\s+TABLE\\b | LOCK\\s+\\w+\\s+IN\\b
           | SET\\s+(TRANSACTION|CONSTRAINTS|SCHEMA|SESSION_REPLICATION_ROLE|(DEFAULT_)?TRANSACTION_\\w+)[\\s=]
-          | COPY\\s*\\(\\s*(SELECT|WITH)\\b
+          | COPY\\s*\\(\\s*(SELECT|WITH)\\b | IF\\s+OBJECT_ID\\b
           | SET\\s+(@ | (hive|mapred|mapreduce|tez)\\.[\\w.]+= | (NAMES|SESSION|CHARACTER
             |FOREIGN_KEY_CHECKS|UNIQUE_CHECKS|SQL_\\w+|AUTOCOMMIT|TIME_ZONE|TIME\\s+ZONE|LOCAL|SEARCH_PATH|CLIENT_\\w+
             |[A-Z_]+_TIMEOUT|STANDARD_CONFORMING_STRINGS|CHECK_FUNCTION_BODIES|XMLOPTION|ROW_SECURITY

@@ -4,20 +4,25 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashBasedTable;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.Subquery;
+import dev.duroc.catalog.ColumnType;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.dialect.Collation;
 import dev.duroc.sql.function.FunctionRegistry;
+import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.aggregate.ListAggregate;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sql.function.text.DialectTextFunctions;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -38,6 +43,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
@@ -45,6 +51,8 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  * evaluates a constant's key or pattern, so that a translation shows the result.
  */
 final class CollatedExpressions extends RexShuttle {
+  private static final String LEADING_SIGN = "^\\s*([-+]?";
+
   private final RexBuilder rex;
   private final Collation byDefault;
   private final boolean enabled;
@@ -52,8 +60,10 @@ final class CollatedExpressions extends RexShuttle {
   private final HashBasedTable<RelNode, Integer, Collation> explicitCollations =
       HashBasedTable.create();
 
-  /** The declared collations of the fields that the current node's expressions refer to. */
-  private List<Optional<Collation>> inputCollations = List.of();
+  private final Map<RelNode, List<Optional<ColumnType>>> origins = new HashMap<>();
+
+  /** The columns behind the fields that the current node's expressions refer to. */
+  private List<Optional<ColumnType>> inputColumns = List.of();
 
   /**
    * Unless it is {@code enabled}, every comparison is by code point, including those that ask for a
@@ -86,9 +96,8 @@ final class CollatedExpressions extends RexShuttle {
             plain.stream()
                 .filter(value -> isCall(value, DialectTextFunctions.COLLATE))
                 .map(value -> collationIn((RexCall) value)),
-            Streams.stream(Iterables.filter(plain, RexInputRef.class))
-                .filter(field -> field.getIndex() < inputCollations.size())
-                .flatMap(field -> inputCollations.get(field.getIndex()).stream())
+            plain.stream()
+                .flatMap(value -> columnOf(value, inputColumns).map(ColumnType::collation).stream())
                 .filter(declared -> declared != byDefault))
         .findFirst();
   }
@@ -100,7 +109,20 @@ final class CollatedExpressions extends RexShuttle {
         : requireNonNullElse(explicitCollations.get(plan, field), byDefault);
   }
 
-  /** Records the collations that a rewritten plan's fields have from their columns. */
+  private static Optional<ColumnType> columnOf(RexNode value, List<Optional<ColumnType>> columns) {
+    return SqlCasts.withoutWidening(value) instanceof RexInputRef field
+            && field.getIndex() < columns.size()
+        ? columns.get(field.getIndex())
+        : Optional.empty();
+  }
+
+  /** Records the columns that a rewritten plan's fields copy. */
+  void declareColumns(RelNode plan, List<Optional<ColumnType>> columns) {
+    origins.putIfAbsent(plan, columns);
+    declare(plan, Lists.transform(columns, column -> column.map(ColumnType::collation)));
+  }
+
+  /** Records the collations of a rewritten plan's fields. */
   void declare(RelNode plan, List<Optional<Collation>> collations) {
     Ord.forEach(
         collations,
@@ -108,12 +130,57 @@ final class CollatedExpressions extends RexShuttle {
             collation.ifPresent(own -> explicitCollations.row(plan).putIfAbsent(field, own)));
   }
 
+  /** What a field of a rewritten plan is sorted by. */
+  RexNode sortKey(int field, RelNode plan) {
+    RexNode value = RelNodes.fields(plan).get(field);
+    return sortKey(
+        value, collationOf(field, plan), columnOf(value, origins.getOrDefault(plan, List.of())));
+  }
+
+  /** An ENUM sorts by the place of its value among the members, and any other text by its key. */
+  private RexNode sortKey(RexNode value, Collation collation, Optional<ColumnType> column) {
+    List<String> members = column.map(ColumnType::members).orElse(ImmutableList.of());
+    if (members.isEmpty()) {
+      return key(value, collation);
+    }
+    List<RexNode> operands = new ArrayList<>();
+    Ord.forEach(
+        members,
+        (member, place) -> {
+          operands.add(
+              rex.makeCall(
+                  SqlStdOperatorTable.EQUALS,
+                  key(value, collation),
+                  key(rex.makeLiteral(member), collation)));
+          operands.add(rex.makeExactLiteral(BigDecimal.valueOf(place + 1L)));
+        });
+    operands.add(rex.makeNullLiteral(operands.get(1).getType()));
+    return rex.makeCall(SqlStdOperatorTable.CASE, operands);
+  }
+
+  /**
+   * MySQL takes an ENUM's place for its number, and the macro that reads a number from text does
+   * not.
+   */
+  private void refuseEnumAsNumber(RexCall call) {
+    if (isCall(call, "REGEXP_EXTRACT")
+        && String.valueOf(SqlCasts.constant(call.getOperands().get(1))).startsWith(LEADING_SIGN)
+        && columnOf(call.getOperands().get(0), inputColumns)
+            .filter(column -> !column.members().isEmpty())
+            .isPresent()) {
+      throw Diagnostic.unsupported("an ENUM as a number")
+          .at(SourcePosition.of(call))
+          .fix("write `FIELD(column, 'first', 'second')` for its place")
+          .toException();
+    }
+  }
+
   /** Rewrites a node's expressions, and remembers which of its fields had a COLLATE. */
-  RelNode rewrite(RelNode node, List<Optional<Collation>> ofInputs) {
-    List<Optional<Collation>> outer = inputCollations;
-    inputCollations = ofInputs;
+  RelNode rewrite(RelNode node, List<Optional<ColumnType>> ofInputs) {
+    List<Optional<ColumnType>> outer = inputColumns;
+    inputColumns = ofInputs;
     RelNode result = node.accept(this);
-    inputCollations = outer;
+    inputColumns = outer;
     if (node instanceof Project project) {
       Ord.forEach(
           project.getProjects(),
@@ -146,6 +213,7 @@ final class CollatedExpressions extends RexShuttle {
 
   @Override
   public RexNode visitCall(RexCall original) {
+    refuseEnumAsNumber(original);
     if (original.isA(SqlKind.SEARCH)
         && collationOf(original.getOperands().subList(0, 1)) != Collation.BINARY) {
       return RexUtil.expandSearch(rex, null, original).accept(this);
@@ -242,7 +310,14 @@ final class CollatedExpressions extends RexShuttle {
         operands,
         Lists.transform(window.partitionKeys, this::key),
         window.orderKeys.stream()
-            .map(each -> new RexFieldCollation(key(each.left), each.right))
+            .map(
+                each ->
+                    new RexFieldCollation(
+                        sortKey(
+                            each.left.accept(this),
+                            collationOf(List.of(each.left)),
+                            columnOf(each.left, inputColumns)),
+                        each.right))
             .collect(toImmutableList()),
         window.getLowerBound(),
         window.getUpperBound(),

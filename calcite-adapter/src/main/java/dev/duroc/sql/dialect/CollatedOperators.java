@@ -59,7 +59,10 @@ record CollatedOperators(CollatedExpressions text) {
 
     /** The field to compare in place of a field, which is itself unless it is collated text. */
     int keyOf(int field) {
-      RexNode key = text.key(fields.get(field), text.collationOf(field, input));
+      return add(text.key(fields.get(field), text.collationOf(field, input)));
+    }
+
+    private int add(RexNode key) {
       if (!fields.contains(key)) {
         fields.add(key);
       }
@@ -89,7 +92,7 @@ record CollatedOperators(CollatedExpressions text) {
     RelCollation keysOf(RelCollation order) {
       return RelCollations.of(
           order.getFieldCollations().stream()
-              .map(key -> key.withFieldIndex(keyOf(key.getFieldIndex())))
+              .map(key -> key.withFieldIndex(add(text.sortKey(key.getFieldIndex(), input))))
               .toList());
     }
 

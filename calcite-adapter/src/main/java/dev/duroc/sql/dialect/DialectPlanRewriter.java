@@ -38,7 +38,7 @@ public final class DialectPlanRewriter {
   private final Origins origins;
   private final CollatedExpressions text;
   private final CollatedExpressions sortKeys;
-  private final ColumnCollations declared = new ColumnCollations();
+  private final ColumnOrigins declared = new ColumnOrigins();
   private final Map<RelNode, RelNode> rewritten = new HashMap<>();
 
   /**
@@ -73,8 +73,8 @@ public final class DialectPlanRewriter {
               ? List.of(node)
               : node.getInputs().stream().map(this::apply).toList();
       result = relations.contains(node) ? withoutEmptyStrings(node) : rewrite(node, inputs);
-      text.declare(result, declared.of(node));
-      sortKeys.declare(result, declared.of(node));
+      text.declareColumns(result, declared.of(node));
+      sortKeys.declareColumns(result, declared.of(node));
       if (!result.equals(node)) {
         recordOrigins(node, result, inputs, true);
       }
@@ -93,7 +93,7 @@ public final class DialectPlanRewriter {
             node,
             original.getInputs().stream().flatMap(input -> declared.of(input).stream()).toList());
     if (collated instanceof SetOp) {
-      text.declare(collated, declared.of(original));
+      text.declareColumns(collated, declared.of(original));
     }
     return RowNumRewriter.rewrite(
         new CollatedOperators(node instanceof Sort ? sortKeys : text).rewrite(collated));

@@ -42,6 +42,8 @@ final class Intrinsics {
           case "_ROUNDED_QUOTIENT" ->
               new DeferredMacro("/", (call, scope) -> DeclaredScales.quotient("ROUND", call, scope))
                   .createCall(at, arguments);
+          case "_QUOTIENT" ->
+              new DeferredMacro(name, NumericAffinity::quotient).createCall(at, arguments);
           case "_DATE_TEMPLATE", "_INPUT_TEMPLATE" ->
               SqlLiteral.createCharString(
                   OracleTemplates.date(text(arguments.get(0)), name.startsWith("_INPUT")), at);

@@ -13,11 +13,13 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -147,6 +149,25 @@ final class MacroResolver {
       @Override
       public boolean has(Feature feature) {
         return features.test(feature);
+      }
+
+      @Override
+      public Optional<Item> definitionOf(SqlIdentifier column) {
+        return ColumnSource.of(column, scope)
+            .flatMap(
+                source ->
+                    source
+                        .select()
+                        .map(
+                            select ->
+                                new Item(
+                                    source.itemOf(select),
+                                    typed(validator.getSelectScope(select)))));
+      }
+
+      @Override
+      public boolean isDeclared(SqlIdentifier column) {
+        return ColumnSource.of(column, scope).filter(ColumnSource::isDeclared).isPresent();
       }
     };
   }

@@ -64,6 +64,7 @@ class DialectReferenceTest {
             "_WITHOUT",
             "_REFUSE",
             "_ROUND_TO_SCALE",
+            "_QUOTIENT",
             "_CUT_QUOTIENT",
             "_ROUNDED_QUOTIENT",
             "_DATE_TEMPLATE",

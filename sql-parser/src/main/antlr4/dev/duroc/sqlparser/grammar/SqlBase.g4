@@ -10,7 +10,7 @@ grammar SqlBase;
 tokens {
     WORD, QUOTED_NAME, STRING, NUMBER, PARAMETER, OPERATOR, OTHER,
     // DialectTokens gives these types only in the dialects that have such syntax.
-    APPLY, CONVERT, CONVERT_TO, DISTRIBUTE, IS_SAME, LOOSE_JOIN, OUTER_MARK, PREFIX, SEMI, SORT, TOP, XOR
+    ADD_LIST, APPLY, CONVERT, CONVERT_TO, DISTRIBUTE, IS_SAME, LOOSE_JOIN, OUTER_MARK, PREFIX, SEMI, SORT, TOP, XOR
 }
 
 // Entry points
@@ -109,6 +109,8 @@ ddl
     | 'ALTER' 'VIEW' ifExists? qualifiedName ('RENAME' 'TO' label | 'OWNER' 'TO' elementToken) # alterView
     | 'RENAME' 'TABLE'? qualifiedName 'TO' qualifiedName                                 # renameTable
     | 'DROP' temporary='TEMPORARY'? kind=('TABLE' | 'VIEW') ifExists? qualifiedNames cascade? 'CONSTRAINTS'? 'PURGE'? # drop
+    | 'IF' function=label '(' found=STRING (',' STRING)? ')' 'IS' 'NOT' 'NULL'
+      'DROP' kind=('TABLE' | 'VIEW') qualifiedName                                       # dropIfFound
     | uniqueIndex                                                                        # createIndex
     | 'DROP' 'INDEX' 'CONCURRENTLY'? ifExists? qualifiedNames ('ON' qualifiedName)? cascade? # dropIndex
     | ('CREATE' | 'ALTER') 'SEQUENCE' (ifExists | ifNotExists)? qualifiedName
@@ -218,6 +220,7 @@ alterTable : 'ALTER' 'TABLE' ifExists? 'ONLY'? qualifiedName alterAction (',' al
 alterAction
     : ('WITH' ('CHECK' | unchecked='NOCHECK'))? 'ADD' ('COLUMN' | 'COLUMNS')? ifNotExists?
         ('(' tableElement (',' tableElement)* ')' | tableElement) # add
+    | ('WITH' ('CHECK' | unchecked='NOCHECK'))? ADD_LIST tableElement (',' tableElement)* # add
     | 'ALTER' 'COLUMN'? label columnAction                                               # alterColumn
     | 'MODIFY' 'COLUMN'? ('(' modification (',' modification)* ')' | modification)       # modifyColumn
     | 'CHANGE' 'COLUMN'? label tableElement                                              # changeColumn
@@ -302,7 +305,7 @@ returning : 'RETURNING' selectItem (',' selectItem)* ;
 assignments : 'SET' assignment (',' assignment)* ;
 
 assignment
-    : qualifiedName (subscript='[' ~']'* ']')* '=' valuesItem
+    : qualifiedName (subscript='[' ~']'* ']')* op=('+' | '-' | '*' | '/' | '%')? '=' valuesItem
     | nameList '=' 'ROW'? '(' (valuesItem (',' valuesItem)* | query) ')'
     ;
 
@@ -529,7 +532,8 @@ frameBound : 'CURRENT' 'ROW' | ('UNBOUNDED' | value) side=('PRECEDING' | 'FOLLOW
 // Types
 
 dataType
-    : ('INTERVAL' intervalFields? modifiers? | identifier '.' label modifiers? | simpleType | identifier modifiers?
+    : ('INTERVAL' intervalFields? modifiers? | identifier '.' label modifiers?
+        | identifier '(' STRING (',' STRING)* ')' | simpleType | identifier modifiers?
         | ('SIGNED' | 'UNSIGNED') ('INT' | 'INTEGER'))
         dimension*
     ;

@@ -82,6 +82,7 @@ final class ColumnNames {
       case "YEAR", "MONTH", "DAY" -> first + "_" + Nouns.words(operator);
       case "LENGTH" -> first + "_length";
       case "SUBSTRING", "LEFT", "RIGHT", "SPLIT_PART" -> first + "_part";
+      case "ROW" -> first + "_pair";
       case "DATEDIFF" -> "days_between";
       case "STRPOS" -> "position_in_" + first;
       case "TO_CHAR", "DATE_FORMAT" -> first + "_text";

@@ -176,11 +176,7 @@ final class FilterNames {
         ? List.of(rows + "_with_" + name, "with_" + name)
         : isScalar(other)
             ? List.of(
-                isIdentifier(column)
-                    ? "wanted_" + rows
-                    : name.matches("id|" + Pattern.quote(column))
-                        ? rows + "_of_that_" + column
-                        : column + "_is_" + name,
+                isIdentifier(column) ? "wanted_" + rows : rows + "_with_that_" + column,
                 "same_" + column)
             : List.of(
                 name.equals(column) ? "same_" + column : column + "_equals_" + name,

@@ -1,6 +1,9 @@
 package dev.duroc.translate.pig;
 
+import static com.google.common.collect.ImmutableMultiset.toImmutableMultiset;
+
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Multisets;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -81,7 +84,7 @@ final class NameSuggester {
       // Of ward_emps, the sal column is ward_emp_sals.
       String quality = Strings.CS.removeEnd(rows.alias(), Nouns.plural(rows.subject()));
       return shortest(
-          quality.matches("(?!matching_|by_|per_|with_)[a-z]+_") ? quality + plain : plain,
+          quality.matches("(?!matching_|by_|per_|with_|clean_)[a-z]+_") ? quality + plain : plain,
           plain,
           columns.get(0));
     }
@@ -188,8 +191,8 @@ final class NameSuggester {
   }
 
   /**
-   * A noun for the rows: their table, the key of their groups or, after a join, the table of their
-   * first column.
+   * A noun for the rows: their table, the key of their groups or, after a join, the table of most
+   * of their columns.
    */
   static Optional<String> noun(PigRelation rows) {
     if (isTable(rows)) {
@@ -198,9 +201,12 @@ final class NameSuggester {
     Matcher key = GROUPED_BY.matcher(rows.alias());
     return rows.subject().equals("group")
         ? Optional.of(key).filter(Matcher::matches).map(found -> found.group(1))
-        : rows.columns().values().stream()
+        : Multisets.copyHighestCountFirst(
+                rows.columns().values().stream()
+                    .map(PigRelation.Column::owner)
+                    .collect(toImmutableMultiset()))
+            .stream()
             .findFirst()
-            .map(PigRelation.Column::owner)
             .filter(NameSuggester::isDescriptive)
             .map(Nouns::words)
             .or(

@@ -363,49 +363,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
    * been written yet.
    */
   ScriptAnnotations deferringNotesTo(List<String> later) {
-    return new ScriptAnnotations() {
-      @Override
-      public ForeignLetters letters() {
-        return letters;
-      }
-
-      @Override
-      public void note(String difference) {
-        later.add(difference);
-      }
-
-      @Override
-      public void caveat(String difference) {
-        if (style == Style.EXACT) {
-          note(difference);
-        }
-      }
-
-      @Override
-      public Guards guards() {
-        return guards;
-      }
-
-      @Override
-      public Dialect dialect() {
-        return dialect;
-      }
-
-      @Override
-      public void define(String name, FunctionSpec function) {
-        PigScriptBuilder.this.define(name, function);
-      }
-
-      @Override
-      public void ignoreTimeZone() {
-        PigScriptBuilder.this.ignoreTimeZone();
-      }
-
-      @Override
-      public void requireUtc() {
-        PigScriptBuilder.this.requireUtc();
-      }
-    };
+    return new DeferredNotes(this, later);
   }
 
   private Statement recordAssignment(String alias, Operator operator) {

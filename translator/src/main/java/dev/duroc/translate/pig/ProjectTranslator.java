@@ -120,7 +120,15 @@ final class ProjectTranslator {
             && translator.comments().name(project).isEmpty()
             && !columns.isEmpty()
             && Ord.zip(project.getProjects()).stream()
-                .anyMatch(value -> !usage.used().get(value.i) && !RexUtil.isLiteral(value.e, true));
+                .anyMatch(
+                    value ->
+                        !usage.used().get(value.i)
+                            && !RexUtil.isLiteral(value.e, true)
+                            && !project
+                                .getRowType()
+                                .getFieldNames()
+                                .get(value.i)
+                                .equals("QualifyExpression"));
     return input
         .with(columns)
         .withComment(

@@ -62,6 +62,7 @@ final class SortTranslator {
     if (comment.results().isEmpty()
         && script.dialect().has(Feature.FIRST_ROW_OF_SUBQUERY)
         && sort.offset == null
+        && sort.fetch != null
         && count(sort.fetch) == 1) {
       script.note(script.dialect() + " takes the first row of a subquery that is used as a value.");
     }

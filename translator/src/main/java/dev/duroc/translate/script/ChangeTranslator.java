@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Dialect;
+import dev.duroc.dialect.Feature;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.Alteration;
@@ -150,6 +151,7 @@ final class ChangeTranslator {
         tables.exists(name)
             ? parts.changes(statement, insert.table().last()).insert(insert, /* keepsRows= */ false)
             : selected;
+    boolean temporary = name.startsWith("#") && query.dialect().has(Feature.HASH_MEANS_TEMPORARY);
     parts.addTable(
         name,
         plan.columnNamesFor(List.of(), insert.table().last()),
@@ -159,13 +161,17 @@ final class ChangeTranslator {
         plan,
         statement.tablesIn(query),
         name,
-        tables
-            .declaration(name)
-            .map(translation::storing)
-            .orElse((script, alias) -> script.store(alias, name, null)));
+        temporary
+            ? ScriptPart.Output.NONE
+            : tables
+                .declaration(name)
+                .map(translation::storing)
+                .orElse((script, alias) -> script.store(alias, name, null)));
     tables.written(name);
     tables.mirror(statement, /* required= */ false);
-    translation.nameLatest("insert_" + name);
+    if (!temporary) {
+      translation.nameLatest("insert_" + name);
+    }
   }
 
   private void alterTable(CommentedStatement statement, SqlStatement.AlterTable alter) {

@@ -49,6 +49,8 @@ final class Housekeeping {
     Matcher catalog = CATALOG.matcher(statement.text().text());
     if (statement.kind() == SqlFileSplitter.Kind.FAILED) {
       return Optional.of("it was answered with an error");
+    } else if (statement.kind() == SqlFileSplitter.Kind.ASSIGNMENT) {
+      return Optional.of("the value is written where it is used");
     } else if (statement.startsWith("SELECT")
         && catalog.find()
         && !isTable(catalog.group().replaceFirst("\\w+", "").strip(), file, tables)) {

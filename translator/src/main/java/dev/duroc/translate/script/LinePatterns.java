@@ -56,6 +56,10 @@ final class LinePatterns {
   private static final Pattern QUOTES_AND_COMMENTS =
       Pattern.compile("(?<!\\w)'[^']*(?:'|$)|\"[^\"]*\"|`[^`]*`|\\[[^]]*]|(?:--|#|/\\*).*");
 
+  private static final Pattern INSTRUCTION =
+      Pattern.compile(
+          "(?:Select|Insert|Update|Delete|Create|Drop|Alter) (?=.*\\b(?:all|of|with|and|in|for|to|by|only|every|top) [\\w'])[\\w ,'.%$-]+");
+
   private static final Pattern RULE = Pattern.compile("[-+=|\\s]*[-=]{3}[-+=|\\s]*");
 
   private static final Pattern STATUS =
@@ -93,6 +97,14 @@ final class LinePatterns {
   static boolean isProse(String line) {
     String code = withoutQuotes(line).strip();
     return ENGLISH.matcher(code).find() || code.matches("\\p{L}[^;=]*[\\p{L}\\d) ](?::-?|\\.)");
+  }
+
+  /**
+   * Whether a line is capitalised as a sentence, and has plain words side by side where SQL would
+   * have commas or operators.
+   */
+  static boolean mayBeInstruction(String line) {
+    return INSTRUCTION.matcher(withoutQuotes(line).strip()).matches();
   }
 
   static boolean isClientCommand(String line) {

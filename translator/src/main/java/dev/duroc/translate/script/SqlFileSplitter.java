@@ -1,11 +1,14 @@
 package dev.duroc.translate.script;
 
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Dialect;
 import dev.duroc.sqllexer.DialectSetting;
 import dev.duroc.sqllexer.SqlLexer;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.SqlParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -24,6 +27,8 @@ final class SqlFileSplitter {
     /** A procedure, a trigger or a block of procedural code, with all the statements in it. */
     BLOCK,
     CLIENT_COMMAND,
+    /** An assignment to variables whose values have been written where they are used. */
+    ASSIGNMENT,
     /** A statement that the pasted session answers with an error. */
     FAILED
   }
@@ -113,16 +118,43 @@ final class SqlFileSplitter {
       at += label;
     } else if (line.startsWith("/*") || prompts.isPrompted(at) || LinePatterns.isSql(line)) {
       StatementScanner scanner = new StatementScanner(source, prompts, delimiter, at);
-      add(scanner.isBlock() ? Kind.BLOCK : Kind.SQL, scanner.end());
+      int end = scanner.end();
+      if (isInstruction(line, end)) {
+        addComment(line);
+      } else {
+        add(scanner.isBlock() ? Kind.BLOCK : Kind.SQL, end);
+      }
     } else if (isAt(HEADING_OF_RESULT) && !LinePatterns.isProse(line) && label == 0) {
       skipResult();
     } else if (line.matches("\\*\\s*") || (afterPrompt && line.contains("|"))) {
       at += line.length();
     } else {
-      cleaned.append("-- ").append(line.replaceFirst("(?i)^(//+|REM(ARK)?\\b)\\s*", ""));
-      at += line.length();
-      afterPrompt = false;
+      addComment(line);
     }
+  }
+
+  /**
+   * Whether a line that was to end a statement at {@code end} is an exercise's words, as "Select
+   * all pigs born in May" is.
+   */
+  private boolean isInstruction(String line, int end) {
+    if (prompts.isPrompted(at)
+        || end > at + line.length()
+        || !LinePatterns.mayBeInstruction(line)) {
+      return false;
+    }
+    try {
+      SqlParser.statement(source.span(at, end));
+      return false;
+    } catch (DurocException e) {
+      return e.diagnostic().code() == ErrorCode.SYNTAX;
+    }
+  }
+
+  private void addComment(String line) {
+    cleaned.append("-- ").append(line.replaceFirst("(?i)^(//+|REM(ARK)?\\b)\\s*", ""));
+    at += line.length();
+    afterPrompt = false;
   }
 
   /** Skips the lines of a result without a box, up to a blank line or a statement. */

@@ -140,7 +140,10 @@ public final class SqlScriptTranslator {
   public static FileTranslation translate(
       Source file, SqlPlanner tables, Options options, Consumer<Diagnostic> reporter) {
     return new SqlScriptTranslator(
-            CommentedStatement.of(SqlFileSplitter.split(file)), tables, options, reporter)
+            CommentedStatement.of(VariableInliner.inline(SqlFileSplitter.split(file))),
+            tables,
+            options,
+            reporter)
         .run(reporter);
   }
 

@@ -111,9 +111,7 @@ final class PlainFormTranslator {
             && cast.getOperator().getName().equals("TRY_CAST")
             && SqlTypeUtil.isTimestamp(cast.getType())
             && RexUtil.isNullLiteral(choice.getOperands().get(2), true)
-            && RexTrees.contains(
-                choice.getOperands().get(0),
-                part -> STARTS_WITH_YEAR.equals(SqlCasts.constant(part)))
+            && hasArgument(choice.getOperands().get(0), STARTS_WITH_YEAR)
             && omits(Guard.MALFORMED_DATES, expressions)
         ? PigExpression.call("ToDate", PigType.DATETIME, expressions.operand(cast, 0))
         : null;
@@ -123,8 +121,7 @@ final class PlainFormTranslator {
   private static boolean isAccounting(RexCall choice) {
     return choice.operandCount() == 3
         && choice.getOperands().get(0).isA(SqlKind.LESS_THAN)
-        && RexTrees.contains(
-            choice.getOperands().get(1), part -> "($".equals(SqlCasts.constant(part)));
+        && hasArgument(choice.getOperands().get(1), "($");
   }
 
   /** Oracle's TO_CHAR with a dollar sign, which comes first if the template pads nothing. */
@@ -210,6 +207,15 @@ final class PlainFormTranslator {
     }
     expressions.annotations().note("Pig writes a whole double as 2.0, so drop the .0.");
     return PigCalls.replace(text, "\\.0$", "");
+  }
+
+  private static boolean hasArgument(RexNode expression, String text) {
+    return RexTrees.contains(
+        expression,
+        part ->
+            part instanceof RexCall call
+                && call.getOperands().stream()
+                    .anyMatch(operand -> text.equals(SqlCasts.constant(operand))));
   }
 
   private static @Nullable RexCall callOf(RexNode node, String function) {

@@ -198,6 +198,7 @@ public record RexTranslator(
 
   private PigExpression call(RexCall call) {
     return PlainFormTranslator.translate(call, this)
+        .or(() -> CountedPairTranslator.translate(call, this))
         .or(() -> ArrayTranslator.translate(call, this))
         .or(() -> IntervalTranslator.translate(call, this))
         .or(() -> CastTranslator.translate(call, this))

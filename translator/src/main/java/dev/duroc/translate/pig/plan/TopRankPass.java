@@ -18,6 +18,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
@@ -101,7 +102,12 @@ final class TopRankPass extends RewritePass {
                     || (node instanceof Join join && join.getJoinType().isOuterJoin())
                     || !RexTrees.find(
                             node,
-                            part -> part.isA(SqlKind.NULLIF) || RexUtil.isNullLiteral(part, true))
+                            part ->
+                                part.isA(SqlKind.NULLIF)
+                                    || (part instanceof RexCall call
+                                        && call.getOperands().stream()
+                                            .anyMatch(
+                                                operand -> RexUtil.isNullLiteral(operand, true))))
                         .isEmpty());
   }
 

@@ -1,10 +1,10 @@
 package dev.duroc.sql.dialect;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.catalog.ColumnType;
-import dev.duroc.dialect.Collation;
 import dev.duroc.sql.function.cast.SqlCasts;
 import java.util.HashMap;
 import java.util.List;
@@ -20,14 +20,15 @@ import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rex.RexInputRef;
 
 /**
- * Traces the fields of a plan back to the columns that they copy, for those columns' collations.
+ * Traces the fields of a plan back to the columns that they copy, for those columns' declared
+ * types.
  */
-final class ColumnCollations {
-  private final Map<RelNode, List<Optional<Collation>>> traced = new HashMap<>();
+public final class ColumnOrigins {
+  private final Map<RelNode, List<Optional<ColumnType>>> traced = new HashMap<>();
 
-  /** The declared collation of each field, where there is one. */
-  List<Optional<Collation>> of(RelNode node) {
-    List<Optional<Collation>> fields = traced.get(node);
+  /** The type of the column that each field copies, where there is one. */
+  public List<Optional<ColumnType>> of(RelNode node) {
+    List<Optional<ColumnType>> fields = traced.get(node);
     if (fields == null) {
       fields = trace(node);
       traced.put(node, fields);
@@ -35,12 +36,12 @@ final class ColumnCollations {
     return fields;
   }
 
-  private List<Optional<Collation>> trace(RelNode node) {
-    List<Optional<Collation>> inputs =
+  private List<Optional<ColumnType>> trace(RelNode node) {
+    List<Optional<ColumnType>> inputs =
         node.getInputs().stream().flatMap(input -> of(input).stream()).toList();
-    List<Optional<Collation>> leading = List.of();
+    List<Optional<ColumnType>> leading = List.of();
     if (node instanceof FileScan scan) {
-      leading = Lists.transform(scan.columns(), ColumnCollations::declaredFor);
+      leading = Lists.transform(scan.columns(), ColumnOrigins::declaredFor);
     } else if (node instanceof Project project) {
       leading =
           Lists.transform(
@@ -51,19 +52,22 @@ final class ColumnCollations {
                       : Optional.empty());
     } else if (node instanceof Aggregate aggregate) {
       leading = Lists.transform(aggregate.getGroupSet().asList(), inputs::get);
+    } else if (node instanceof SetOp) {
+      // The result of a set operation has its first input's collation, and is no ENUM.
+      leading =
+          Lists.transform(
+              inputs, column -> column.map(type -> type.withMembers(ImmutableList.of())));
     } else if (node instanceof BiRel
-        || node instanceof SetOp
         || (node instanceof SingleRel single
             && single.getRowType().equals(single.getInput().getRowType()))) {
       leading = inputs;
     }
-    return Stream.concat(leading.stream(), Stream.generate(Optional::<Collation>empty))
+    return Stream.concat(leading.stream(), Stream.generate(Optional::<ColumnType>empty))
         .limit(RelNodes.width(node))
         .toList();
   }
 
-  private static Optional<Collation> declaredFor(FileScan.Column column) {
-    return Optional.ofNullable(
-        column.parser() instanceof ColumnType type ? type.collation() : null);
+  private static Optional<ColumnType> declaredFor(FileScan.Column column) {
+    return Optional.ofNullable(column.parser() instanceof ColumnType type ? type : null);
   }
 }
