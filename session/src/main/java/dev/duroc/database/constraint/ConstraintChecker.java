@@ -67,6 +67,7 @@ public final class ConstraintChecker {
   private final List<KeyIndex> maintained;
   private final List<PendingCheck> pendingChecks = new ArrayList<>();
   private final IdentityHashMap<ForeignKeyLink, Cascade> cascades = new IdentityHashMap<>(1);
+  private final long redefinitions;
   private boolean isDoomed;
 
   public ConstraintChecker(
@@ -77,6 +78,7 @@ public final class ConstraintChecker {
     this.target = rules.target();
     this.changes = changes;
     this.context = context;
+    this.redefinitions = transaction.redefinitions();
     if (changes.replaces()) {
       indexes.discard(target.path());
     }
@@ -265,8 +267,13 @@ public final class ConstraintChecker {
     }
   }
 
-  private boolean isOrphaned(ForeignKeyLink link, String key, StatementContext later) {
-    return indexes.of(link.parent(), link.parentKey(), later).count(key) == 0
+  private boolean isOrphaned(ForeignKeyLink original, String key, StatementContext later) {
+    ForeignKeyLink link =
+        transaction.redefinitions() == redefinitions
+            ? original
+            : original.asDeclaredNow(later).orElse(null);
+    return link != null
+        && indexes.of(link.parent(), link.parentKey(), later).count(key) == 0
         && indexes.of(link.child(), link.childKey(), later).count(key) > 0;
   }
 

@@ -128,6 +128,20 @@ public record ForeignKeyLink(
     return KeyExtractor.ofColumns(child.table(), positions, /* nullsDistinct= */ true);
   }
 
+  /** Resolves the key again after DDL, unless that has dropped it. */
+  Optional<ForeignKeyLink> asDeclaredNow(StatementContext context) {
+    return child
+        .schema()
+        .declarations()
+        .table(child.name())
+        .flatMap(
+            table ->
+                table.constraints(TableSyntax.ForeignKey.class).stream()
+                    .filter(key -> key.name().equals(constraint.name()))
+                    .findFirst()
+                    .map(key -> of(context.locator(child.schema()).target(table), key, context)));
+  }
+
   public TableSyntax.ForeignKey syntax() {
     return constraint.syntax();
   }

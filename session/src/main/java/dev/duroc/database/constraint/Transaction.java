@@ -9,6 +9,7 @@ import dev.duroc.database.store.TableStores;
 import dev.duroc.database.store.WriteTarget;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.storage.fs.FilePath;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +48,7 @@ public final class Transaction {
   private final Set<FilePath> uncheckedTables = new HashSet<>();
   private DeferredChecks deferred = DeferredChecks.NONE;
   private boolean checksForeignKeys = true;
+  private long redefinitions;
 
   public Transaction(TableStores stores) {
     this.stores = stores;
@@ -133,18 +136,34 @@ public final class Transaction {
     if (deferred.unchecked().stream().anyMatch(change -> change.table().equals(table.path()))) {
       throw ConstraintErrors.checksPending(table);
     }
-    beforeRenaming(table);
+    beforeEditing(table);
   }
 
-  /**
-   * Like {@link #beforeRedefining}, for a change that PostgreSQL allows while checks are pending.
-   */
-  public void beforeRenaming(WriteTarget table) {
-    if (deferred.checks().anyMatch(check -> check.tables().stream().anyMatch(table::isSameTable))) {
-      throw ConstraintErrors.checksPending(table);
-    }
+  /** Like {@link #beforeRedefining}, for a change that need not wait for a foreign key's checks. */
+  public void beforeEditing(WriteTarget table) {
+    requireNone(
+        deferred.checks().filter(check -> check.constraint().syntax() instanceof TableSyntax.Key),
+        table);
     indexes.discard(table.path());
     forgetRules();
+    redefinitions++;
+  }
+
+  /** Prepares to rename a table or a constraint. Deferred checks find those by name. */
+  public void beforeRenaming(WriteTarget table) {
+    requireNone(deferred.checks(), table);
+    beforeEditing(table);
+  }
+
+  /** A number that changes whenever a definition may have. */
+  long redefinitions() {
+    return redefinitions;
+  }
+
+  private static void requireNone(Stream<PendingCheck> checks, WriteTarget table) {
+    if (checks.anyMatch(check -> check.tables().stream().anyMatch(table::isSameTable))) {
+      throw ConstraintErrors.checksPending(table);
+    }
   }
 
   public Savepoint savepoint() {

@@ -77,8 +77,9 @@ record AlterTableExecutor(Transaction transaction, StatementContext context) {
     if (action instanceof Alteration.SwitchForeignKeys keys) {
       transaction.setChecksForeignKeys(table, keys.enabled());
       return;
-    } else if (action instanceof Alteration.RenameColumn
-        || action instanceof Alteration.RenameConstraint) {
+    } else if (action instanceof Alteration.RenameColumn) {
+      transaction.beforeEditing(table);
+    } else if (action instanceof Alteration.RenameConstraint) {
       transaction.beforeRenaming(table);
     } else {
       transaction.beforeRedefining(table);

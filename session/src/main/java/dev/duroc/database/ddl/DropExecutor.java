@@ -77,7 +77,7 @@ record DropExecutor(Transaction transaction, StatementContext context, boolean c
             + link.child().name()
             + "` refers to it",
         span);
-    transaction.beforeRenaming(link.child());
+    transaction.beforeEditing(link.child());
     new Declarations(context)
         .edit(
             link.child(),
