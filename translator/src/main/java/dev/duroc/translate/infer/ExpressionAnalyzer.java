@@ -169,6 +169,11 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
             && name.getSimple().matches("[a-z]+_\\w+|\\w*(id|Id|ID)"))) {
       return TypeConstraint.forText(name.getSimple());
     }
+    if (right instanceof SqlCharStringLiteral text
+        && queries.readsDigitsAsDates()
+        && text.getValueAs(String.class).matches("(19|20)\\d\\d(0[1-9]|1[0-2])[0-3]\\d")) {
+      return TypeConstraint.forDateOrCode();
+    }
     return isVariable(right, left) ? TypeConstraint.of() : of(right);
   }
 
@@ -299,7 +304,7 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
           : plusOrMinus(operands.get(0), operands.get(1), name.equals("-"));
     } else if (name.matches("BOOL_(AND|OR)|EVERY")) {
       return constrainAll(operands, Evidence.BOOLEAN, Evidence.BOOLEAN);
-    } else if (name.matches("%|MOD")) {
+    } else if (name.matches("[%&]|MOD|BITAND")) {
       return constrainAll(operands, Evidence.INTEGER, Evidence.NUMBER);
     } else if (name.matches(NUMERIC_FUNCTIONS)) {
       return constrainAll(operands, Evidence.NUMBER, Evidence.NUMBER);

@@ -139,6 +139,13 @@ final class InferenceScope {
     if (latestTable != null && sharesWord(column, latestColumn)) {
       return latestTable;
     }
+    Optional<InferredColumns> entity =
+        inferredTables()
+            .filter(table -> table.hasOnlyKeys() && table.find("id").isPresent())
+            .findFirst();
+    if (latestTable == null && column.equalsIgnoreCase("name") && entity.isPresent()) {
+      return entity.get();
+    }
     return inferredTables()
         .filter(InferredColumns::hasOnlyKeys)
         .filter(table -> latestTable == null || table.columns().size() < 2)

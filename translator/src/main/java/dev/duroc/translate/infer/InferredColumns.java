@@ -87,6 +87,11 @@ final class InferredColumns {
   boolean matchesTableName(String column) {
     String table = name.toLowerCase(Locale.ROOT);
     String lower = column.toLowerCase(Locale.ROOT);
+    if (lower.length() > 3
+        && (table.endsWith(lower)
+            || table.equals(StringUtils.substringAfterLast(lower, "_") + "s"))) {
+      return true;
+    }
     String prefix = StringUtils.substringBefore(lower, "_");
     return lower.contains("_")
         ? !prefix.isEmpty() && table.startsWith(prefix.replaceFirst("(?<=...)y$", ""))

@@ -48,6 +48,11 @@ record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, G
     return text.span().dialect() != Dialect.MYSQL;
   }
 
+  /** Whether {@code '20240131'} is a date where it is compared with one. */
+  boolean readsDigitsAsDates() {
+    return text.span().dialect() != Dialect.SQLITE && text.span().dialect() != Dialect.HIVE;
+  }
+
   /** Whether {@code +} also joins strings. */
   boolean addsText() {
     return text.span().dialect() == Dialect.SQLSERVER;
@@ -124,6 +129,11 @@ record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, G
     if (result.inferredTables().isEmpty()) {
       // What rows are sorted by and not shown is most often a measure.
       order.stream()
+          .map(
+              key ->
+                  key.isA(Set.of(SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))
+                      ? ((SqlCall) key).<SqlNode>operand(0)
+                      : key)
           .filter(
               key ->
                   key instanceof SqlIdentifier name && named.find(Util.last(name.names)).isEmpty())

@@ -83,6 +83,16 @@ final class TypeConstraint {
     };
   }
 
+  /**
+   * The constraint of a text such as 20240131, which is a date or a code as its column's name
+   * suggests.
+   */
+  static TypeConstraint forDateOrCode() {
+    TypeConstraint constraint = of();
+    constraint.label = true;
+    return constraint;
+  }
+
   static TypeConstraint forText(String text) {
     return of(
         text.matches("\\d{4}-\\d\\d?-\\d\\d?|\\d\\d?-[A-Za-z]{3}-\\d+")

@@ -42,6 +42,9 @@ import org.jspecify.annotations.Nullable;
  * {@link #results} once the rows are grouped.
  */
 final class AggregateTranslator {
+  static final String COUNTS_ROWS =
+      "COUNT_STAR counts every row, as COUNT(*) does. Pig's COUNT skips NULL.";
+
   private static final int FIRST_HELPER_POSITION = 1 << 21;
   private static final ImmutableSet<SqlKind> BUILT_IN_KINDS =
       Sets.immutableEnumSet(SqlKind.COUNT, SqlKind.SUM, SqlKind.AVG, SqlKind.MIN, SqlKind.MAX);
@@ -409,7 +412,7 @@ final class AggregateTranslator {
               new NestedOperator.Filter(Span.NOWHERE, bag, filter.condition()));
     }
     if (call.argument() == null) {
-      annotations.note("COUNT_STAR counts every row, as COUNT(*) does. Pig's COUNT skips NULL.");
+      annotations.note(COUNTS_ROWS);
       return PigExpression.of(Expression.call(call.function(), bag), PigType.LONG, false);
     }
     PigRelation.Column column = rows.column(call.argument());

@@ -28,15 +28,21 @@ final class AliasVariants {
                       Nouns.words(String.valueOf(field.name()))
                           + (name.startsWith("per_") ? "_" + name : "_overall")));
     }
-    if (NameSuggester.isTable(subject) && !name.contains(Nouns.singular(subject))) {
+    if (NameSuggester.isTable(subject)
+        && !name.startsWith("groups_")
+        && !name.contains(Nouns.singular(subject))) {
       names.add(
-          name.matches("(un)?matched|sorted|numbered")
+          name.matches("sorted|numbered")
               ? name + "_" + Nouns.plural(subject)
               : subject + "_" + name);
     }
     if (operator instanceof Operator.Group group
         && name.startsWith("by_")
-        && !aliasOf(Util.last(group.inputs())).startsWith("with_")) {
+        && group.inputs().size() > 1) {
+      names.add("both_" + name);
+    } else if (operator instanceof Operator.Group group
+        && name.startsWith("by_")
+        && !aliasOf(Util.last(group.inputs())).matches("(with|per)_.*")) {
       names.add(aliasOf(Util.last(group.inputs())) + "_" + name);
     } else if (operator instanceof Operator.Join join) {
       names.add("with_" + aliasOf(Util.last(join.inputs())).replaceFirst("^with_", ""));

@@ -46,6 +46,8 @@ final class ColumnNames {
       return "now";
     } else if (varying.isEmpty() && operator.matches("TO_CHAR|DATE_FORMAT")) {
       return "formatted";
+    } else if (varying.isEmpty() && operator.equals("EXTRACT")) {
+      return Nouns.words(String.valueOf(SqlCasts.constant(call.getOperands().get(0))));
     } else if (varying.isEmpty()) {
       return operator.matches("\\w+") && !call.isA(SqlKind.CAST)
           ? Nouns.words(operator) + "_value"
@@ -59,6 +61,15 @@ final class ColumnNames {
     if (OPERATOR_WORDS.containsKey(operator)) {
       List<String> operands =
           varying.stream().map(operand -> firstColumn(operand, input)).distinct().toList();
+      if (operator.equals("*")
+          && operands.stream().anyMatch(name -> name.matches(".*(price|cost|fee)"))
+          && operands.stream()
+              .anyMatch(
+                  name -> name.matches(".*(quantity|qty|slots|units|count|hours|nights|days).*"))
+          && varying.stream()
+              .allMatch(operand -> RelOptUtil.InputFinder.bits(operand).cardinality() == 1)) {
+        return "amount";
+      }
       return operands.equals(List.of("first_name", "last_name"))
           ? "full_name"
           : operands.size() > 1
@@ -80,8 +91,11 @@ final class ColumnNames {
     }
     return switch (operator) {
       case "YEAR", "MONTH", "DAY" -> first + "_" + Nouns.words(operator);
-      case "LENGTH" -> first + "_length";
-      case "SUBSTRING", "LEFT", "RIGHT", "SPLIT_PART" -> first + "_part";
+      case "LENGTH", "OCTET_LENGTH" -> first + "_length";
+      case "SUBSTRING", "SPLIT_PART" -> first + "_part";
+      case "LEFT" -> isOne(call.getOperands().get(1)) ? "first_letter" : first + "_start";
+      case "RIGHT" -> isOne(call.getOperands().get(1)) ? "last_letter" : first + "_end";
+      case "&" -> first + "_bits";
       case "ROW" -> first + "_pair";
       case "DATEDIFF" -> "days_between";
       case "STRPOS" -> "position_in_" + first;
@@ -127,6 +141,12 @@ final class ColumnNames {
                 ? isWord(call.getOperands().get(0))
                 : Optional.empty();
         String value = of(call.getOperands().get(i), input);
+        if (call.operandCount() == 3 && i == 1 && varies(call.getOperands().get(2))) {
+          String other = of(call.getOperands().get(2), input);
+          return value.contains(other) || other.contains(value)
+              ? value
+              : NameSuggester.shortest(value + "_or_" + other, "chosen_value");
+        }
         return test.filter(unused -> !varies(call.getOperands().get(2)))
             .map(word -> value + word.substring("is".length()))
             .orElse(value);
@@ -156,6 +176,10 @@ final class ColumnNames {
         .map(Object::toString)
         .filter(word -> word.matches("\\w[\\w ]{1,15}"))
         .map(word -> Nouns.words("is_" + word));
+  }
+
+  private static boolean isOne(RexNode count) {
+    return SqlCasts.constant(count) instanceof Number number && number.doubleValue() == 1;
   }
 
   private static boolean varies(RexNode expression) {

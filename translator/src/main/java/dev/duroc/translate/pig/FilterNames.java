@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -22,12 +23,15 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** Suggests names for the rows that satisfy some predicates, such as {@code shipped_orders}. */
 final class FilterNames {
   private static final Pattern LIKE_WORD = Pattern.compile("(%?)(\\w[\\w ]{0,15}?)[- ]?(%?)");
+
+  private static final Pattern RANK = Pattern.compile("(.*_)?(rank|ranking|rnk|rn)(_value)?");
 
   private final PigRelation input;
 
@@ -110,6 +114,10 @@ final class FilterNames {
     if (call.getOperator().getName().matches("I?LIKE")) {
       return like(call);
     }
+    if (RexUtil.removeCast(call.getOperands().get(0)) instanceof RexCall search
+        && search.getOperator().getName().equals("STRPOS")) {
+      return found(call, search);
+    }
     String column = subjectOf(call);
     return switch (call.getKind()) {
       case IS_NULL -> List.of(rows + "_without_" + column, "without_" + column);
@@ -122,6 +130,22 @@ final class FilterNames {
           inequality(call, column);
       default -> List.of();
     };
+  }
+
+  /** Names for a test of the position of a word in a text. */
+  private List<String> found(RexCall test, RexCall search) {
+    Object bound = inName(SqlCasts.constant(Util.last(test.getOperands())));
+    String relation =
+        Objects.equals(bound, 1) && test.isA(SqlKind.EQUALS)
+            ? "_starts_with_"
+            : !Objects.equals(bound, 0)
+                ? ""
+                : test.isA(SqlKind.EQUALS) ? "_lacks_" : isAbove(test) ? "_contains_" : "";
+    return !relation.isEmpty()
+            && SqlCasts.constant(search.getOperands().get(1)) instanceof String word
+            && word.matches("\\w{1,16}")
+        ? List.of(subjectOf(search) + relation + word)
+        : List.of();
   }
 
   private List<String> listed(RexCall list) {
@@ -159,7 +183,7 @@ final class FilterNames {
     } else if (constant != null
         && !SqlTypeUtil.isDatetime(other.getType())
         && constant.toString().matches("\\w[\\w-]{0,7}")) {
-      return column.matches("(.*_)?(rank|ranking|rnk|rn)(_value)?") && constant.equals(1)
+      return RANK.matcher(column).matches() && constant.equals(1)
           ? List.of("top_ranked")
           : column.endsWith("_year")
               ? List.of(rows + "_of_" + constant)
@@ -197,6 +221,12 @@ final class FilterNames {
         inName(SqlCasts.constant(other)) instanceof Integer number && number >= 0
             ? number.toString()
             : name;
+    if (name.isEmpty()
+        && !bound.isEmpty()
+        && call.isA(SqlKind.LESS_THAN_OR_EQUAL)
+        && RANK.matcher(column).matches()) {
+      return List.of("top_" + bound);
+    }
     String range =
         column
             + switch (call.getKind()) {

@@ -1,27 +1,39 @@
 package dev.duroc.translate.pig;
 
+import dev.duroc.algebra.RexTrees;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.StringLiteral;
+import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.translate.pig.expression.EmptyStrings;
 import dev.duroc.translate.pig.expression.NullAnalysis;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.plan.ColumnUsage;
 import dev.duroc.translate.pig.plan.NodeComment;
+import dev.duroc.translate.pig.plan.PlanProperties;
 import dev.duroc.translate.pig.plan.SingleRowAssertion;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.commons.lang3.Strings;
 
 /** Translates WHERE and HAVING to FILTER. */
 final class FilterTranslator {
+  private static final Pattern DATE_LIKE =
+      Pattern.compile("\\d{1,4}([-/.])\\d\\d?\\1\\d{1,4}|(19|20)\\d\\d(-[01]\\d|[01]\\d[0-3]\\d)");
+
   private FilterTranslator() {}
 
   static PigRelation translate(Filter filter, QueryTranslator translator) {
@@ -48,6 +60,16 @@ final class FilterTranslator {
     if (input.retain(read).hasEmptyAsNull()) {
       script.note(EmptyStrings.NOTE);
     }
+    if (input.retain(read).columns().values().stream()
+        .anyMatch(
+            column ->
+                column.expression().expression() instanceof Expression.Call call
+                    && call.function().text().equals("COUNT_STAR"))) {
+      script.note(AggregateTranslator.COUNTS_ROWS);
+    }
+    if (script.style() == Style.TEXTBOOK) {
+      noteDatesAsText(conjuncts, input, script);
+    }
     PigExpression predicate = input.rexTranslator(script).condition(conjuncts);
     String alias =
         script.assign(
@@ -63,6 +85,28 @@ final class FilterTranslator {
                 ? column.with(column.expression().notNull())
                 : column);
     return input.withAlias(alias).with(columns);
+  }
+
+  /** States the format that a column must have if it is compared as text with a date. */
+  private static void noteDatesAsText(
+      List<RexNode> conjuncts, PigRelation input, PigScriptBuilder script) {
+    for (RexNode test : RexTrees.find(conjuncts, part -> part.isA(SqlKind.BINARY_COMPARISON))) {
+      List<RexNode> sides = ((RexCall) test).getOperands();
+      if (SqlCasts.constant(sides.get(1)) instanceof String text
+          && DATE_LIKE.matcher(text).matches()
+          && SqlTypeUtil.isCharacter(sides.get(0).getType())) {
+        PlanProperties.column(sides.get(0))
+            .filter(
+                column ->
+                    !test.isA(SqlKind.EQUALS)
+                        || Strings.CI.contains(input.column(column).name(), "date"))
+            .ifPresent(
+                column ->
+                    script.note(
+                        input.column(column).name()
+                            + " is compared as text, so its values must have the same format as the date here."));
+      }
+    }
   }
 
   /** Marks as not nullable the columns whose NULLs the predicate rejects. */

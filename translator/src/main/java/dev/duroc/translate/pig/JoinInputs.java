@@ -17,7 +17,9 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.commons.lang3.StringUtils;
 
 /** The two inputs of a join, under aliases that are unambiguous in Pig, and their join keys. */
 record JoinInputs(
@@ -56,7 +58,7 @@ record JoinInputs(
       String name =
           owner.isEmpty() || owner.equals(Nouns.singular(right.subject()))
               ? "other_" + Nouns.plural(right.subject())
-              : NameSuggester.isDescriptive(owner) ? owner : right.subject() + "_" + owner;
+              : NameSuggester.isDescriptive(owner) ? owner : role(join, left, right);
       script.note("Pig needs another name for a relation that is joined twice.");
       right = right.copy(name, script);
     }
@@ -90,6 +92,36 @@ record JoinInputs(
         inputs.leftKeys,
         inputs.rightKeys,
         inputs.keyColumns);
+  }
+
+  /**
+   * A name for a table that is joined again, from what refers to it: {@code managers}, or {@code
+   * hotel_cities}.
+   */
+  private static String role(Join join, PigRelation left, PigRelation right) {
+    String things = Nouns.plural(right.subject());
+    List<EquiJoinCondition.Key> keys = EquiJoinCondition.of(join).keys();
+    if (keys.size() != 1
+        || !(keys.get(0).left() instanceof RexInputRef from)
+        || !(keys.get(0).right() instanceof RexInputRef to)) {
+      return "other_" + things;
+    }
+    PigRelation.Column reference = left.column(from.getIndex());
+    String role = NameSuggester.stem(reference.name());
+    String target = NameSuggester.stem(right.column(to.getIndex()).name());
+    if (!target.equals("id") && !things.startsWith(StringUtils.left(target, 3))) {
+      return "other_" + things;
+    } else if (role.matches("mgr|manager|reports_to")) {
+      return "managers";
+    } else if (Nouns.plural(role).equals(things)) {
+      return NameSuggester.isDescriptive(reference.owner())
+              && !Nouns.plural(reference.owner()).equals(things)
+          ? reference.owner() + "_" + things
+          : "other_" + things;
+    }
+    return Nouns.words(reference.name()).equals(role + "_id")
+        ? Nouns.plural(role)
+        : "other_" + things;
   }
 
   /** Materialises an input's columns. A '' in a mere key is turned into NULL by the join itself. */

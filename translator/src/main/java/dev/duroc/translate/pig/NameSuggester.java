@@ -56,8 +56,13 @@ final class NameSuggester {
           + subjects;
     }
     String added = "with_" + String.join("_and_", computed);
+    if (rows.fields().stream().anyMatch(field -> computed.contains(Nouns.words(field)))) {
+      return selected(rows);
+    }
     return shortest(
-        isTable(rows) ? subjects + "_" + added : added, added, "with_" + computed.get(0));
+        isTable(rows) ? subjects + "_" + added : added,
+        added,
+        computed.size() > 1 ? selected(rows) : added);
   }
 
   /** A name for some columns of a relation, such as {@code student_names}. */
@@ -198,7 +203,14 @@ final class NameSuggester {
     if (isTable(rows)) {
       return Optional.of(rows.subject());
     }
-    Matcher key = GROUPED_BY.matcher(rows.alias());
+    if (rows.subject().equals("group") && rows.alias().matches("(sorted|ranked)_by_.*")) {
+      return rows.fields().stream()
+          .findFirst()
+          .map(NameSuggester::stem)
+          .filter(
+              name -> isDescriptive(name) && !name.startsWith("rank_") && !name.contains("_and_"));
+    }
+    Matcher key = GROUPED_BY.matcher(Strings.CS.removeEnd(rows.alias(), "_again"));
     return rows.subject().equals("group")
         ? Optional.of(key).filter(Matcher::matches).map(found -> found.group(1))
         : Multisets.copyHighestCountFirst(

@@ -2,6 +2,7 @@ package dev.duroc.translate.pig;
 
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.PigKeywords;
+import dev.duroc.translate.pig.expression.IntervalTranslator;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.plan.ColumnUsage;
@@ -105,8 +106,10 @@ final class ProjectTranslator {
               .name(index, project.getRowType())
               .filter(name -> same.isEmpty() || isRenamed(same.get(), name, translator));
       PigExpression translated =
-          (usage.inspected().get(index) ? expressions.exactly() : expressions)
-              .translate(expression);
+          usage.inspected().get(index)
+              ? expressions.exactly().translate(expression)
+              : IntervalTranslator.asDays(expression, expressions)
+                  .orElseGet(() -> expressions.translate(expression));
       columns.put(
           index,
           new PigRelation.Column(

@@ -41,6 +41,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -92,6 +93,9 @@ final class QueryTranslator {
     query.tables().values().stream()
         .min(Comparator.comparing(Table::name))
         .ifPresent(script::setLatestTable);
+    PlanWalker.nodes(query.plan()).stream()
+        .flatMap(node -> ExpectedNulls.in(node).stream())
+        .forEach(script.guards()::expectNulls);
     this.readyPlan =
         PigReadyPlan.of(
             query, ColumnUsage.ofResult(query.plan().getRowType(), readAgain), script.guards());
@@ -147,7 +151,10 @@ final class QueryTranslator {
         .forEach(
             (index, column) -> {
               String name = index < 0 ? "" : written.get(index);
-              boolean keyword = name.matches("[A-Za-z]+") && !PigKeywords.isFieldName(name);
+              boolean keyword =
+                  name.matches("[A-Za-z]+")
+                      && !PigKeywords.isFieldName(name)
+                      && isWrittenAsName(name);
               if ((keyword || StringUtils.stripAccents(name).matches("(?s).*[\\p{L}&&[^A-Za-z]].*"))
                   && mentions(name)) {
                 script.explainField(
@@ -160,6 +167,17 @@ final class QueryTranslator {
                         + ".");
               }
             });
+  }
+
+  /**
+   * Whether a word is in the SQL as a name, and is not one that a column takes from its function or
+   * its CASE.
+   */
+  private boolean isWrittenAsName(String word) {
+    return !word.equals("case")
+        && Pattern.compile("(?i)\\b" + word + "\\b(?!\\s*\\()")
+            .matcher(query.text().source().text())
+            .find();
   }
 
   UnknownColumns unknownColumns() {
@@ -349,7 +367,7 @@ final class QueryTranslator {
               List<String> read = FieldNames.in(column.expression().expression());
               if (column.expression().nullable()
                   && (isPadded(node, index)
-                      || read.isEmpty()
+                      || (read.isEmpty() && !unknownColumns.keepsWholeRows())
                       || read.stream().anyMatch(guards::hasOwnNulls))) {
                 guards.addOwnNulls(column.name());
               }

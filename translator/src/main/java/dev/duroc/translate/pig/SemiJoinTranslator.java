@@ -109,9 +109,9 @@ final class SemiJoinTranslator {
   private static PigRelation leftRows(Join join, JoinInputs inputs, String groups) {
     PigRelation left = inputs.left();
     String rows =
-        Nouns.plural(left.subject())
-            + (join.getJoinType() == JoinRelType.SEMI ? "_with_" : "_without_")
-            + rightName(inputs);
+        NameSuggester.shortest(
+            Nouns.plural(NameSuggester.noun(left).orElse(PigRelation.ROW)) + quality(join, inputs),
+            quality(join, inputs).substring(1));
     return new PigRelation(
         groups,
         left.fields(),
@@ -194,7 +194,7 @@ final class SemiJoinTranslator {
       PigExpression predicate,
       PigScriptBuilder script) {
     return script.assign(
-        join.getJoinType() == JoinRelType.SEMI ? "matched" : "unmatched",
+        "groups" + quality(join, inputs),
         inputs.left().subject(),
         new Operator.Filter(Span.NOWHERE, Name.of(groups), predicate.condition()));
   }
@@ -249,6 +249,16 @@ final class SemiJoinTranslator {
   private static PigExpression isEmpty(PigRelation bag) {
     return PigExpression.of(
         Expression.call("IsEmpty", Expression.reference(bag.alias())), PigType.BOOLEAN, false);
+  }
+
+  /**
+   * What sets the kept rows apart, such as {@code _without_orders} or {@code _with_listed_city}.
+   */
+  private static String quality(Join join, JoinInputs inputs) {
+    boolean semi = join.getJoinType() == JoinRelType.SEMI;
+    return rightName(inputs).equals("match")
+        ? (semi ? "_with_listed_" : "_with_unlisted_") + NameSuggester.keys(inputs.keyColumns())
+        : (semi ? "_with_" : "_without_") + rightName(inputs);
   }
 
   private static String rightName(JoinInputs inputs) {

@@ -32,6 +32,11 @@ final class SortTranslator {
     PigRelation rows = translator.rows(sort.getInput());
     ImmutableBitSet used = translator.usage(sort).used();
     List<RelFieldCollation> order = onUsedColumns(sort, used, rows);
+    if (translator.unknownColumns().keepsWholeRows() && !order.isEmpty()) {
+      rows = translator.unknownColumns().sort(order, rows, comment);
+      script.addComment(comment.ofResults());
+      return limit(sort, order, rows, script);
+    }
     ImmutableBitSet keyColumns = ImmutableBitSet.of(RelCollations.ordinals(order));
     rows = rows.retain(used.union(keyColumns));
     SortKeyTranslator keys =

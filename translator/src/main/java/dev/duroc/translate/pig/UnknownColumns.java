@@ -1,12 +1,20 @@
 package dev.duroc.translate.pig;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
+import dev.duroc.latin.syntax.GenerateItem;
+import dev.duroc.latin.syntax.Name;
+import dev.duroc.latin.syntax.Operator;
+import dev.duroc.latin.syntax.SortKey;
 import dev.duroc.sql.PlannedQuery;
+import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.plan.ColumnUsage;
@@ -16,6 +24,8 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
@@ -27,8 +37,8 @@ import org.apache.calcite.util.Util;
 
 /**
  * Translates {@code SELECT *} of a table whose columns are not all known, in a textbook script. The
- * file is loaded with no schema, so that every column is kept. A query that only filters and limits
- * reads its columns by position. Any other names them, and carries the rest in a tuple.
+ * file is loaded with no schema, so that every column is kept. A query that only filters, sorts and
+ * limits reads its columns by position. Any other names them, and carries the rest in a tuple.
  */
 final class UnknownColumns {
   private final QueryTranslator translator;
@@ -36,7 +46,7 @@ final class UnknownColumns {
   private final List<String> resultNames;
   private final boolean keepsWholeRows;
 
-  /** The columns that the filters of whole rows read. */
+  /** The columns by which whole rows are filtered or sorted. */
   private ImmutableBitSet tested = ImmutableBitSet.of();
 
   UnknownColumns(PlannedQuery query, RelNode readyPlan, QueryTranslator translator) {
@@ -44,7 +54,12 @@ final class UnknownColumns {
     this.script = translator.script();
     this.resultNames = query.plan().getRowType().getFieldNames();
     RelNode node = readyPlan;
-    while (passesRowsOn(node)) {
+    boolean maySort = true;
+    while (passesRowsOn(node) || (maySort && node instanceof Sort sort && sortsByPosition(sort))) {
+      if (node instanceof Sort sort) {
+        tested = tested.union(ImmutableBitSet.of(sort.getCollation().getKeys()));
+      }
+      maySort &= node instanceof Project;
       if (node instanceof Filter filter) {
         tested = tested.union(RelOptUtil.InputFinder.bits(filter.getCondition()));
       }
@@ -63,7 +78,65 @@ final class UnknownColumns {
             && RexUtil.isIdentity(project.getProjects(), project.getInput().getRowType()));
   }
 
-  /** Whether the result is some of a file's lines as they are, which no FOREACH may touch. */
+  /** Whether a sort of a result that has unknown columns needs no flag for NULL, and no RANK. */
+  private boolean sortsByPosition(Sort sort) {
+    return areInResult()
+        && sort.offset == null
+        && sort.getCollation().getFieldCollations().stream()
+            .noneMatch(
+                key ->
+                    key.direction.isDescending()
+                            == (key.nullDirection == RelFieldCollation.NullDirection.FIRST)
+                        && script
+                            .guards()
+                            .needs(
+                                Guard.nulls(
+                                    sort.getRowType().getFieldNames().get(key.getFieldIndex()))));
+  }
+
+  /** Writes ORDER on whole rows, after a FOREACH that casts the keys that are not text. */
+  PigRelation sort(List<RelFieldCollation> order, PigRelation rows, NodeComment comment) {
+    ImmutableBitSet typed =
+        ImmutableBitSet.of(
+            RelCollations.ordinals(order).stream()
+                .filter(key -> !rows.expression(key).type().equals(PigType.CHARARRAY))
+                .toList());
+    String input = rows.alias();
+    if (!typed.isEmpty()) {
+      ImmutableList.Builder<GenerateItem> items = ImmutableList.builder();
+      for (int i = 0; i < typed.length(); i++) {
+        items.add(GenerateItem.of(typed.get(i) ? rows.expression(i).value() : position(i)));
+      }
+      items.add(
+          GenerateItem.of(new Expression.Range(Span.NOWHERE, position(typed.length()), null)));
+      script.explain(
+          "A column with no type would sort as text, so cast it. $"
+              + typed.length()
+              + " .. is the rest of the row.");
+      input =
+          script.assign(
+              "typed_" + Nouns.plural(rows.subject()),
+              rows.subject(),
+              new Operator.Foreach(
+                  Span.NOWHERE, Name.of(input), ImmutableList.of(), items.build()));
+    }
+    script.addComment(comment);
+    ImmutableList<SortKey> keys =
+        order.stream()
+            .map(key -> new SortKey(position(key.getFieldIndex()), key.direction.isDescending()))
+            .collect(toImmutableList());
+    return rows.withAlias(
+        script.assign(
+            NameSuggester.sorted(order, rows),
+            rows.subject(),
+            new Operator.Order(Span.NOWHERE, Name.of(input), keys, null)));
+  }
+
+  private static Expression.Position position(int index) {
+    return new Expression.Position(Span.NOWHERE, index);
+  }
+
+  /** Whether the result is some of a file's lines, whose columns go by position. */
   boolean keepsWholeRows() {
     return keepsWholeRows;
   }

@@ -2,18 +2,22 @@ package dev.duroc.translate.script;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Dialect;
+import dev.duroc.sqllexer.SqlLexer;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.SqlParser;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -22,6 +26,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,7 +90,9 @@ final class Bindings {
   boolean assign(VariableAssignment assignment) {
     Variable old = variables.getOrDefault(assignment.name(), new Variable("", null, false));
     String type = assignment.type().isEmpty() ? old.type() : TokenLists.text(assignment.type());
-    if (assignment.needsRow() && !old.isNull()) {
+    if (assignment.kind() == VariableAssignment.Kind.OF_EACH_ROW) {
+      return append(assignment, old);
+    } else if (assignment.kind() == VariableAssignment.Kind.IF_THERE_IS_A_ROW && !old.isNull()) {
       forget(assignment.name());
       return false;
     }
@@ -93,6 +100,27 @@ final class Bindings {
         assignment.name(),
         type,
         assignment.value().isEmpty() ? "NULL" : expression(assignment.value()));
+  }
+
+  /**
+   * Appends a text for each row of a query, in no set order. A NULL among them makes the whole
+   * NULL.
+   */
+  private boolean append(VariableAssignment assignment, Variable old) {
+    if (old.value() == null || !old.type().matches("(?i)N?VARCHAR ?\\(.*")) {
+      forget(assignment.name());
+      return false;
+    }
+    int from = TokenLists.indexOf(assignment.value(), "FROM");
+    return bind(
+        assignment.name(),
+        old.type(),
+        (old.value().equals("''") ? "" : old.value() + " + ")
+            + "(SELECT CASE WHEN COUNT(part) = COUNT(*) THEN COALESCE(STRING_AGG(part, ''), '') END FROM (SELECT "
+            + expression(assignment.value().subList(0, from))
+            + " AS part "
+            + expression(Util.skip(assignment.value(), from))
+            + ") AS parts)");
   }
 
   /** Gives a variable a value, unless each use of it would draw another. */
@@ -103,6 +131,22 @@ final class Bindings {
         name,
         new Variable(type, known ? converted(value, type) : null, value.equalsIgnoreCase("NULL")));
     return known;
+  }
+
+  /** Gives a variable a value that has been written out. It keeps its type. */
+  void set(String name, String value) {
+    bind(name, variables.getOrDefault(name, new Variable("", null, false)).type(), value);
+  }
+
+  /** The value of a variable that is known. */
+  String valueOf(String name) {
+    return requireNonNull(requireNonNull(variables.get(name)).value());
+  }
+
+  /** Whether an expression is a variable that has yet to be given a value. */
+  boolean isNull(List<SqlToken> expression) {
+    Variable variable = variables.get(TokenLists.text(expression).toLowerCase(Locale.ROOT));
+    return variable != null && variable.isNull();
   }
 
   void bindTable(String name, String table) {
@@ -128,6 +172,9 @@ final class Bindings {
 
   /** An expression as a value of a type, in a form that can be any operand. */
   static String converted(String value, String type) {
+    if (type.matches("(?is)ENUM ?\\(.*")) {
+      return asMember(value, type);
+    }
     Matcher text = Pattern.compile("(?i)N?VARCHAR ?\\((\\d{1,9}|MAX)\\)").matcher(type);
     boolean fits =
         value.matches("\\d{1,9}")
@@ -143,6 +190,14 @@ final class Bindings {
         : type.isEmpty()
             ? "(" + value + ")"
             : "CAST(" + value + " AS " + type + (type.matches("(?i)N?(VAR)?CHAR") ? "(1))" : ")");
+  }
+
+  /** The member of an ENUM that a value names, in the member's own spelling. */
+  private static String asMember(String value, String type) {
+    return SqlLexer.tokenize(Span.of(type, Dialect.MYSQL)).stream()
+        .filter(token -> token.type() == SqlToken.Type.STRING)
+        .map(member -> " WHEN " + member.text() + " THEN " + member.text())
+        .collect(joining("", "(CASE (" + value + ")", " END)"));
   }
 
   /** The text of an expression or a query, on one line. */
@@ -214,17 +269,46 @@ final class Bindings {
       return Optional.empty();
     }
     boolean hasAlias =
-        end < tokens.size()
-            && (tokens.get(end).is("AS")
-                || (tokens.get(end).isName()
-                    && SqlParser.quoteIfNeeded(tokens.get(end).text())
-                        .equals(tokens.get(end).text()))
-                || tokens.get(end).type() == SqlToken.Type.QUOTED_NAME);
+        end < tokens.size() && (tokens.get(end).is("AS") || isPlainName(tokens.get(end)));
     return function
-        .call(TokenLists.split(tokens.subList(name + 2, end - 1)), this)
+        .call(
+            Lists.transform(
+                TokenLists.split(tokens.subList(name + 2, end - 1)),
+                argument -> function.hasQuery() ? qualified(argument, tokens, start) : argument),
+            this)
         .map(
             value ->
                 function.isTable() && !hasAlias ? value + " AS " + tokens.get(name).text() : value);
+  }
+
+  /** An argument that is a bare column of a query on one table, with the name of that table. */
+  private List<SqlToken> qualified(List<SqlToken> argument, List<SqlToken> query, int position) {
+    int from = TokenLists.indexOf(query, "FROM");
+    int later = TokenLists.indexOf(query, "GROUP", "HAVING", "ORDER", "LIMIT");
+    List<SqlToken> table =
+        query.subList(
+            Math.min(from + 1, later),
+            Math.max(
+                Math.min(from + 1, later), Math.min(later, TokenLists.indexOf(query, "WHERE"))));
+    if (argument.size() != 1
+        || !isPlainName(argument.get(0))
+        || variables.containsKey(TokenLists.name(argument, 0))
+        || position > later
+        || !query.get(0).is("SELECT")
+        || query.stream().filter(token -> token.is("SELECT")).count() > 1
+        || table.isEmpty()
+        || !table.stream().allMatch(token -> token.is("AS", ".") || isPlainName(token))) {
+      return argument;
+    }
+    return SqlLexer.tokenize(
+        Span.of(
+            Util.last(table).text() + "." + argument.get(0).text(),
+            argument.get(0).span().dialect()));
+  }
+
+  private static boolean isPlainName(SqlToken token) {
+    return token.type() == SqlToken.Type.QUOTED_NAME
+        || (token.isName() && SqlParser.quoteIfNeeded(token.text()).equals(token.text()));
   }
 
   private Optional<String> variable(List<SqlToken> tokens, int start, int end) {

@@ -154,7 +154,9 @@ final class ChangeTranslator {
     boolean temporary = name.startsWith("#") && query.dialect().has(Feature.HASH_MEANS_TEMPORARY);
     parts.addTable(
         name,
-        plan.columnNamesFor(List.of(), insert.table().last()),
+        plan.columnNamesFor(
+            tables.exists(name) ? List.of() : Lists.transform(insert.columns(), SqlToken::unquoted),
+            insert.table().last()),
         new ScriptPart.Heading(
             (insert.overwrite() ? "INSERT OVERWRITE " : "INSERT INTO ") + name,
             statement.commentsOutside(statement.text())),

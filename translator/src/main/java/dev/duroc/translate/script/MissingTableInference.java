@@ -163,7 +163,10 @@ final class MissingTableInference {
     } else if (statement instanceof SqlStatement.InsertQuery insert) {
       String name = insert.table().unquoted();
       boolean exists = known.namespace().tableNames().stream().anyMatch(name::equalsIgnoreCase);
-      inference.add(insert.query(), exists ? null : name, List.of());
+      inference.add(
+          insert.query(),
+          exists ? null : name,
+          Lists.transform(insert.columns(), SqlToken::unquoted));
     } else if (statement instanceof SqlStatement.WithQuery holder) {
       inference.add(holder.query(), null, List.of());
     } else {

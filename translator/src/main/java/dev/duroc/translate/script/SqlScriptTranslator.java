@@ -140,7 +140,8 @@ public final class SqlScriptTranslator {
   public static FileTranslation translate(
       Source file, SqlPlanner tables, Options options, Consumer<Diagnostic> reporter) {
     return new SqlScriptTranslator(
-            CommentedStatement.of(VariableInliner.inline(SqlFileSplitter.split(file))),
+            CommentedStatement.of(
+                ClauseRewriter.apply(VariableInliner.inline(SqlFileSplitter.split(file)))),
             tables,
             options,
             reporter)

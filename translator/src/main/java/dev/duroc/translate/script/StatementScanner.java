@@ -166,7 +166,8 @@ final class StatementScanner {
     return switch (first) {
       case "WITH", "EXPLAIN", "FROM" -> !hasBody;
       case "INSERT", "REPLACE" ->
-          word.matches("SELECT|WITH") && (!hasBody || outerWords.contains("ALL"));
+          word.matches("SELECT|WITH")
+              && (!hasBody || (outerWords.contains("ALL") && !outerWords.contains("UNION")));
       case "CREATE" -> word.equals("WITH") && !hasBody && !previous.equals(")");
       case "ALTER" ->
           !lineAt(source, lexer.start()).matches("(?is)(DROP|ALTER)\\s+(TABLE|VIEW|DATABASE)\\b.*")
@@ -201,7 +202,9 @@ final class StatementScanner {
     previous = token();
     first = end == start ? previous : first;
     parentheses += previous.equals("(") ? 1 : previous.equals(")") ? -1 : 0;
-    if (parentheses == 0) {
+    // The query of an INSERT may be in parentheses.
+    if (parentheses == 0
+        || (first.equals("INSERT") && previous.equals("SELECT") && !outerWords.contains("WITH"))) {
       outerWords.add(previous);
     }
     end = lexer.end();

@@ -18,10 +18,16 @@ import org.apache.calcite.util.Util;
  *
  * @param type the declared type; empty unless this declares the variable
  * @param value an expression or a query; empty for NULL
- * @param needsRow whether the variable keeps its value if the query has no row
  */
-record VariableAssignment(
-    String name, List<SqlToken> type, List<SqlToken> value, boolean needsRow) {
+record VariableAssignment(String name, List<SqlToken> type, List<SqlToken> value, Kind kind) {
+  /** When the variable changes. */
+  enum Kind {
+    ALWAYS,
+    IF_THERE_IS_A_ROW,
+    /** It grows by the expression that starts the value, for each row of the clauses after that. */
+    OF_EACH_ROW
+  }
+
   private static final String[] AGGREGATES = {"COUNT", "SUM", "AVG", "MIN", "MAX"};
 
   /**
@@ -65,7 +71,7 @@ record VariableAssignment(
                             name,
                             type,
                             Util.skip(rest, Math.min(equals + 1, rest.size())),
-                            false))));
+                            Kind.ALWAYS))));
         names.clear();
       }
     }
@@ -78,7 +84,7 @@ record VariableAssignment(
     return length > 0 && TokenLists.is(item, equals, "=", ":=") && item.size() > equals + 1
         ? Optional.of(
             new VariableAssignment(
-                TokenLists.name(item, 0), List.of(), Util.skip(item, equals + 1), false))
+                TokenLists.name(item, 0), List.of(), Util.skip(item, equals + 1), Kind.ALWAYS))
         : Optional.empty();
   }
 
@@ -98,6 +104,13 @@ record VariableAssignment(
       return List.of(Optional.empty());
     }
     List<List<SqlToken>> items = TokenLists.split(select.subList(start, into));
+    if (assignsItems
+        && start == 1
+        && items.size() == 1
+        && TokenLists.is(clauses, 0, "FROM")
+        && appended(select).isPresent()) {
+      return List.of(appended(select));
+    }
     List<List<SqlToken>> targets =
         assignsItems ? items : TokenLists.split(select.subList(into + 1, from));
     Set<String> assigned =
@@ -109,14 +122,43 @@ record VariableAssignment(
                   ? plain(items.get(i)).filter(each -> each.name().startsWith("@"))
                   : Optional.of(
                       new VariableAssignment(
-                          TokenLists.name(targets.get(i), 0), List.of(), items.get(i), false)))
+                          TokenLists.name(targets.get(i), 0),
+                          List.of(),
+                          items.get(i),
+                          Kind.ALWAYS)))
               .map(each -> clauses.isEmpty() ? each : each.over(select.subList(0, start), clauses))
               .filter(
                   each ->
-                      (clauses.isEmpty() && items.size() == 1)
+                      ((clauses.isEmpty() || !assignsItems) && items.size() == 1)
                           || Collections.disjoint(TokenLists.names(each.value()), assigned)));
     }
     return all.isEmpty() ? List.of(Optional.empty()) : all;
+  }
+
+  /** Parses {@code SELECT @a += x FROM ...}, or {@code SELECT @a = @a + x FROM ...}. */
+  private static Optional<VariableAssignment> appended(List<SqlToken> select) {
+    String name = TokenLists.name(select, 1);
+    int start =
+        TokenLists.is(select, 3, "+=")
+            ? 4
+            : TokenLists.is(select, 3, "+") && TokenLists.is(select, 4, "=")
+                ? 5
+                : TokenLists.is(select, 3, "=")
+                        && TokenLists.name(select, 4).equals(name)
+                        && TokenLists.is(select, 6, "+")
+                    ? 7
+                    : 0;
+    List<SqlToken> rest = Util.skip(select, start);
+    List<SqlToken> part = rest.subList(0, TokenLists.indexOf(rest, "FROM"));
+    // A number would be added, and not appended.
+    boolean isText =
+        !part.isEmpty()
+            && (part.get(0).is("CONCAT")
+                || part.get(0).type() == SqlToken.Type.STRING
+                || Util.last(part).type() == SqlToken.Type.STRING);
+    return start > 0 && isText && name.startsWith("@") && !TokenLists.names(rest).contains(name)
+        ? Optional.of(new VariableAssignment(name, List.of(), rest, Kind.OF_EACH_ROW))
+        : Optional.empty();
   }
 
   /** This value as the one item of a query. */
@@ -127,6 +169,9 @@ record VariableAssignment(
             && TokenLists.indexOf(value, "OVER") == value.size()
             && TokenLists.indexOf(clauses, "GROUP", "HAVING") == clauses.size();
     return new VariableAssignment(
-        name, type, RelNodes.concat(opening, RelNodes.concat(value, clauses)), !hasRow);
+        name,
+        type,
+        RelNodes.concat(opening, RelNodes.concat(value, clauses)),
+        hasRow ? Kind.ALWAYS : Kind.IF_THERE_IS_A_ROW);
   }
 }

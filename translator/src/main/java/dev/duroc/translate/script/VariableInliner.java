@@ -4,18 +4,18 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Dialect;
 import dev.duroc.sql.macro.MacroExpander;
 import dev.duroc.sqllexer.SqlToken;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.Strings;
@@ -25,7 +25,7 @@ import org.apache.commons.lang3.Strings;
  * they are used, since Pig Latin has neither. A name whose value is not known stays as it is, and
  * so the statement that has it is refused.
  */
-final class VariableInliner {
+final class VariableInliner implements StatementRewriter {
   private static final ImmutableSet<Dialect> DIALECTS =
       Sets.immutableEnumSet(Dialect.MYSQL, Dialect.SQLSERVER);
 
@@ -37,7 +37,7 @@ final class VariableInliner {
 
   private final Set<String> namesInFile;
 
-  private record Rewritten(SqlFileSplitter.Kind kind, String text) {}
+  private final Map<String, InlineProcedure> procedures = new HashMap<>();
 
   private VariableInliner(Set<String> namesInFile) {
     this.namesInFile = namesInFile;
@@ -58,27 +58,13 @@ final class VariableInliner {
             statements.stream()
                 .flatMap(each -> TokenLists.names(each.code()).stream())
                 .collect(toSet()));
-    Source source = pieces.get(0).text().source();
-    StringBuilder text = new StringBuilder();
-    List<Function<Source, SqlFileSplitter.Piece>> moved = new ArrayList<>();
-    int copied = 0;
-    for (CommentedStatement statement : statements) {
-      Rewritten rewritten = inliner.rewrite(statement);
-      int start = text.append(source.text(), copied, statement.text().start()).length();
-      int end = text.append(rewritten.text()).length();
-      moved.add(
-          copy ->
-              new SqlFileSplitter.Piece(
-                  rewritten.kind(), copy.in(statement.text().dialect()).span(start, end)));
-      copied = statement.text().end();
-    }
-    Source copy = SqlFileSplitter.withText(source, text + source.text().substring(copied));
-    return moved.stream().map(piece -> piece.apply(copy)).toList();
+    return inliner.rewriteAll(statements);
   }
 
-  private Rewritten rewrite(CommentedStatement statement) {
+  @Override
+  public Rewritten rewrite(CommentedStatement statement) {
     List<SqlToken> code = statement.code();
-    Rewritten same = new Rewritten(statement.kind(), statement.text().text());
+    Rewritten same = Rewritten.unchanged(statement);
     if (!DIALECTS.contains(statement.text().dialect())
         || code.isEmpty()
         || statement.kind() == SqlFileSplitter.Kind.FAILED) {
@@ -86,9 +72,14 @@ final class VariableInliner {
     }
     bindings.beginStatement();
     if (statement.startsWith("(CREATE|ALTER|DROP)\\b")
-        && (statement.kind() == SqlFileSplitter.Kind.BLOCK || TokenLists.is(code, 1, "FUNCTION"))) {
+        && (statement.kind() == SqlFileSplitter.Kind.BLOCK
+            || TokenLists.is(code, 1, "FUNCTION", "PROC", "PROCEDURE"))) {
       define(code);
       return same;
+    } else if (code.get(0).is("EXEC", "EXECUTE", "CALL")
+        && statement.kind() == SqlFileSplitter.Kind.SQL
+        && call(code)) {
+      return new Rewritten(SqlFileSplitter.Kind.ASSIGNMENT, same.text());
     } else if (statement.kind() != SqlFileSplitter.Kind.SQL
         || statement.startsWith("EXEC|CALL|FETCH")) {
       TokenLists.names(code).forEach(bindings::forget);
@@ -127,6 +118,17 @@ final class VariableInliner {
       shared.forEach(bindings::forget);
     }
     int keyword = TokenLists.indexOf(code, "FUNCTION", "PROC", "PROCEDURE", "TRIGGER");
+    if (TokenLists.is(code, keyword, "PROC", "PROCEDURE")) {
+      int name = pastSchema(code, keyword + (TokenLists.is(code, keyword + 1, "IF") ? 3 : 1));
+      procedures.remove(TokenLists.name(code, name));
+      // In MySQL a name with @ is the session's, and no call is to change those unseen.
+      if (name < code.size()
+          && (code.get(0).span().dialect() != Dialect.MYSQL
+              || code.stream().noneMatch(token -> token.is("@")))) {
+        InlineProcedure.parse(TokenLists.name(code, name), Util.skip(code, name + 1))
+            .ifPresent(procedure -> procedures.put(procedure.name(), procedure));
+      }
+    }
     if (!TokenLists.is(code, keyword, "FUNCTION")) {
       return;
     }
@@ -142,6 +144,41 @@ final class VariableInliner {
       InlineFunction.parse(name, Util.skip(code, open))
           .ifPresent(function -> bindings.functions().put(name, function));
     }
+  }
+
+  /** Carries out a call of a procedure, and returns whether all that it does is known. */
+  private boolean call(List<SqlToken> code) {
+    boolean hasStatus = TokenLists.is(code, 1, "@") && TokenLists.is(code, 3, "=");
+    int name = pastSchema(code, hasStatus ? 4 : 1);
+    InlineProcedure procedure = procedures.get(TokenLists.name(code, name));
+    if (procedure == null) {
+      return false;
+    }
+    boolean enclosed = TokenLists.is(code, name + 1, "(");
+    List<List<SqlToken>> arguments =
+        TokenLists.split(
+            enclosed
+                ? code.subList(name + 2, TokenLists.closing(code, name + 1))
+                : Util.skip(code, name + 1));
+    Optional<Map<String, String>> values =
+        Optional.of(arguments)
+            .filter(all -> all.stream().noneMatch(List::isEmpty))
+            .flatMap(
+                all -> procedure.call(all, hasStatus ? TokenLists.name(code, 1) : "", bindings))
+            .filter(
+                all ->
+                    !all.isEmpty()
+                        && all.keySet().stream()
+                            .allMatch(
+                                target -> target.matches("@\\w+") && !shared.contains(target)));
+    values.ifPresent(all -> all.forEach(bindings::set));
+    return values.isPresent();
+  }
+
+  private static int pastSchema(List<SqlToken> code, int name) {
+    return Math.min(
+        code.size(),
+        TokenLists.is(code, name, "dbo") && TokenLists.is(code, name + 1, ".") ? name + 2 : name);
   }
 
   private Rewritten assign(List<VariableAssignment> assignments, Rewritten statement) {

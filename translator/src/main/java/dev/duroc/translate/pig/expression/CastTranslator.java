@@ -125,7 +125,9 @@ final class CastTranslator {
               || (source.isText()
                   && from.getPrecision() >= 0
                   && from.getPrecision() <= to.getPrecision())
-              || (source == TypeFamily.INTEGER && to.getPrecision() > 10);
+              || (source == TypeFamily.INTEGER && to.getPrecision() > 10)
+              || (SqlTypeUtil.isIntType(RexUtil.removeCast(cast).getType())
+                  && to.getPrecision() > 19);
       return fits || !expressions.annotations().guards().needs(Guard.LONG_TEXT)
           ? text
           : PigExpression.call(

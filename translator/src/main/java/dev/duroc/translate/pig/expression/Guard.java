@@ -29,6 +29,7 @@ public record Guard(Kind kind, String subject) {
   static final Guard NUMBER_TEXT = new Guard(Kind.NUMBER_TEXT, "");
   static final Guard WHOLE_NUMBERS = new Guard(Kind.WHOLE_NUMBERS, "");
   static final Guard TIME_OF_DAY = new Guard(Kind.TIME_OF_DAY, "");
+  static final Guard PARTS_OF_DAYS = new Guard(Kind.PARTS_OF_DAYS, "");
   static final Guard HALVES = new Guard(Kind.HALVES, "");
   static final Guard LINE_BREAKS = new Guard(Kind.LINE_BREAKS, "");
   public static final Guard SHORT_TEXT = new Guard(Kind.SHORT_TEXT, "");
@@ -58,15 +59,17 @@ public record Guard(Kind kind, String subject) {
     /** The tests of a SUBSTRING's bounds. */
     SHORT_TEXT("every SUBSTRING is within its text"),
     /** Cuts text to the length that a CAST or LPAD asks for. */
-    LONG_TEXT("no text is too long for its CAST or LPAD"),
+    LONG_TEXT("no text is longer than the query allows"),
     /** Counts whole years from the digits of two dates, in place of YearsBetween. */
     LEAP_DAYS("no span of years starts on 29 February"),
     /** Removes the offset from text before it is read as a local time. */
     OFFSETS("no time in a text has a zone"),
     /** Compares text in one case, for a dialect that disregards case. */
     LETTER_CASE("text may be compared case-sensitively"),
-    /** Trims text before it is compared, for a dialect that disregards trailing spaces. */
-    TRAILING_SPACES("no compared text ends in a space"),
+    /**
+     * Trims text before it is compared or measured, for a dialect that disregards trailing spaces.
+     */
+    TRAILING_SPACES("no text ends in a space"),
     /** Computes with longs, for a dialect whose integers have 64 bits. */
     WIDE_INTEGERS("int is large enough for the arithmetic"),
     /** Rounds a quotient or an average to the places that its dialect gives it. */
@@ -93,6 +96,8 @@ public record Guard(Kind kind, String subject) {
     WHOLE_NUMBERS("2.0 may stand for 2"),
     /** Gives a computed day the time of the timestamp that it was computed from. */
     TIME_OF_DAY("a computed date may lose its time of day"),
+    /** Writes the hours of an interval, and not only its days. */
+    PARTS_OF_DAYS("every interval is a whole number of days"),
     /** Tests a text before it is read as a date, where a dialect gives NULL for any other. */
     MALFORMED_DATES("every text that is read as a date is one"),
     /** Counts the bytes of a text, in place of its characters. */

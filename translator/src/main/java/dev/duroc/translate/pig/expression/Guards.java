@@ -14,6 +14,7 @@ public final class Guards {
   private final boolean keepsForOwnNulls;
   private final Map<Guard, Boolean> answers = new LinkedHashMap<>();
   private final Set<Guard> forOwnNulls = new HashSet<>();
+  private final Set<String> expectedNulls = new HashSet<>();
 
   private Guards(Predicate<Guard> kept, boolean keepsForOwnNulls) {
     this.kept = kept;
@@ -25,11 +26,11 @@ public final class Guards {
   }
 
   /**
-   * The guards that any data may need: against the NULLs that the query itself makes, and against
-   * the {@code .0} of a whole number.
+   * The guards that any data may need: against the NULLs that the query itself makes or expects,
+   * the {@code .0} of a whole number, and the hours of an interval.
    */
   public static Guards forOwnNulls() {
-    return new Guards(Guard.WHOLE_NUMBERS::equals, true);
+    return new Guards(Set.of(Guard.WHOLE_NUMBERS, Guard.PARTS_OF_DAYS)::contains, true);
   }
 
   /** Whether to write a guard. Ask only where the answer changes the script. */
@@ -41,7 +42,11 @@ public final class Guards {
 
   /** Like {@link #needs}, for a place where the answer does not affect the rows. */
   public boolean keeps(Guard guard) {
-    return kept.test(guard) || (keepsForOwnNulls && forOwnNulls.contains(guard));
+    return kept.test(guard)
+        || (keepsForOwnNulls
+            && (forOwnNulls.contains(guard)
+                || (guard.kind() == Guard.Kind.NULLS
+                    && expectedNulls.contains(guard.subject().replaceFirst(".*\\.", "")))));
   }
 
   /**
@@ -54,6 +59,12 @@ public final class Guards {
   /** Records that the query makes NULLs in a column, as an outer join does. */
   public void addOwnNulls(String column) {
     forOwnNulls.add(Guard.nulls(column));
+  }
+
+  /** Records that a column of this name is likely to have NULLs, in whichever table it is. */
+  public void expectNulls(String column) {
+    expectedNulls.add(column);
+    addOwnNulls(column);
   }
 
   public boolean hasOwnNulls(String column) {

@@ -17,6 +17,7 @@ import static dev.duroc.translate.pig.expression.PigCalls.times;
 
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.latin.syntax.Expression;
+import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.value.Interval;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +26,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * Translates intervals, which are held as milliseconds. An AGE has months too, so it is taken apart
@@ -51,6 +53,29 @@ public final class IntervalTranslator {
             : PigExpression.call(
                 "ROUND", PigType.LONG, NumericCoercion.coerce(PigType.DOUBLE, interval));
     return format(sprintf("%d days ", divided(millis, DAY)), millis, annotations);
+  }
+
+  /**
+   * The text of a difference of two timestamps that is only shown, if it may be taken to be whole
+   * days.
+   */
+  public static Optional<PigExpression> asDays(RexNode value, RexTranslator expressions) {
+    if (!(value instanceof RexCall call)
+        || !call.getOperator().getName().equals("-")
+        || !SqlTypeUtil.isInterval(call.getType())
+        || !call.getOperands().stream()
+            .allMatch(side -> TypeFamily.of(side.getType()) == TypeFamily.TIMESTAMP)
+        || expressions.annotations().guards().needs(Guard.PARTS_OF_DAYS)) {
+      return Optional.empty();
+    }
+    expressions.annotations().ignoreTimeZone();
+    PigExpression days =
+        PigExpression.call(
+            "DaysBetween",
+            PigType.LONG,
+            expressions.operand(call, 0),
+            expressions.operand(call, 1));
+    return Optional.of(concat(days.cast(PigType.CHARARRAY), text(" days")));
   }
 
   static Optional<PigExpression> translate(RexCall call, RexTranslator expressions) {

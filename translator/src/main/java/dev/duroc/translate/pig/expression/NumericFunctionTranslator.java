@@ -151,7 +151,8 @@ final class NumericFunctionTranslator {
         && operands.get(1).constant() instanceof Integer addend) {
       return NumericCoercion.plus(operands.get(0), op == Expression.Op.ADD ? addend : -addend);
     }
-    return NumericCoercion.binary(operands.get(0), op, operands.get(1), type, type);
+    return Positions.simplified(
+        NumericCoercion.binary(operands.get(0), op, operands.get(1), type, type));
   }
 
   /** The narrowest type in which Pig computes the same sum or product of these operands as SQL. */
@@ -279,17 +280,23 @@ final class NumericFunctionTranslator {
   /** Translates an AND with 1, 3, 7 and so on, which is a remainder. */
   private static @Nullable PigExpression lowBits(RexCall call, RexTranslator expressions) {
     if (!(ConstantFolder.valueOf(call.getOperands().get(1)) instanceof Number mask)
-        || !LongMath.isPowerOfTwo(mask.longValue() + 1)) {
+        || mask.longValue() < 0
+        || !LongMath.isPowerOfTwo(
+            mask.longValue() + Math.max(1, Long.lowestOneBit(mask.longValue())))) {
       return null;
     }
     expressions
         .annotations()
         .note("Pig has no bitwise operators, but the lowest bits of a number are a remainder.");
-    long modulus = mask.longValue() + 1;
+    PigExpression value = expressions.operand(call, 0);
+    long lowest = Math.max(1, Long.lowestOneBit(mask.longValue()));
+    PigExpression bits = modulo(value, mask.longValue() + lowest);
+    return lowest == 1 ? bits : PigCalls.minus(bits, modulo(value, lowest));
+  }
+
+  private static PigExpression modulo(PigExpression value, long modulus) {
     return PigCalls.remainder(
-        PigCalls.plus(
-            PigCalls.remainder(expressions.operand(call, 0), modulus), PigCalls.integer(modulus)),
-        modulus);
+        PigCalls.plus(PigCalls.remainder(value, modulus), PigCalls.integer(modulus)), modulus);
   }
 
   /** Pig's ABS fails on a null int or long. */

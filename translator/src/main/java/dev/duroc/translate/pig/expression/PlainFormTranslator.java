@@ -3,6 +3,7 @@ package dev.duroc.translate.pig.expression;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.builtin.type.PigType;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.value.Interval;
@@ -14,6 +15,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +47,10 @@ final class PlainFormTranslator {
           case "CASE" ->
               isAccounting(call) && omits(Guard.AMOUNTS, expressions)
                   ? expressions.operand(call, 2)
-                  : lenientDate(call, expressions);
+                  : fromMatch(call)
+                      .map(expressions::translate)
+                      .orElseGet(() -> lenientDate(call, expressions));
+          case "LENGTH" -> untrimmedLength(call, expressions);
           case "MONTHS_BETWEEN" -> months(call, expressions);
           case "CAST" -> numberText(call, /* hasPoint= */ false, expressions);
           case "REGEXP_REPLACE" ->
@@ -58,6 +63,19 @@ final class PlainFormTranslator {
                       : null;
           default -> null;
         });
+  }
+
+  /** SQL Server's LEN, which does not count the spaces at the end. */
+  private static @Nullable PigExpression untrimmedLength(
+      RexCall length, RexTranslator expressions) {
+    RexCall trimmed = callOf(length.getOperands().get(0), "RTRIM");
+    return trimmed != null
+            && trimmed.equals(length.getOperands().get(0))
+            && trimmed.operandCount() == 1
+            && expressions.annotations().dialect() == Dialect.SQLSERVER
+            && omits(Guard.TRAILING_SPACES, expressions)
+        ? PigCalls.size(expressions.operand(trimmed, 0))
+        : null;
   }
 
   /** The current time, which some dialects cut to the second. */
@@ -106,15 +124,70 @@ final class PlainFormTranslator {
    * TRY_CAST(x)}.
    */
   private static @Nullable PigExpression lenientDate(RexCall choice, RexTranslator expressions) {
-    return choice.operandCount() == 3
-            && choice.getOperands().get(1) instanceof RexCall cast
-            && cast.getOperator().getName().equals("TRY_CAST")
-            && SqlTypeUtil.isTimestamp(cast.getType())
-            && RexUtil.isNullLiteral(choice.getOperands().get(2), true)
-            && hasArgument(choice.getOperands().get(0), STARTS_WITH_YEAR)
-            && omits(Guard.MALFORMED_DATES, expressions)
+    if (choice.operandCount() != 3
+        || !(choice.getOperands().get(1) instanceof RexCall cast)
+        || !cast.getOperator().getName().equals("TRY_CAST")
+        || !SqlTypeUtil.isTimestamp(cast.getType())
+        || !RexUtil.isNullLiteral(choice.getOperands().get(2), true)
+        || !hasArgument(choice.getOperands().get(0), STARTS_WITH_YEAR)) {
+      return null;
+    } else if (SqlCasts.constant(cast.getOperands().get(0)) instanceof String text
+        && text.matches("(?s)\\d{4}(\\d{4}|[/.]\\d+[/.]).*")) {
+      throw RexTranslator.unsupported("a date in this form")
+          .fix("write it as `2024-01-31`")
+          .toException();
+    }
+    return omits(Guard.MALFORMED_DATES, expressions)
         ? PigExpression.call("ToDate", PigType.DATETIME, expressions.operand(cast, 0))
         : null;
+  }
+
+  /**
+   * The branch that is always taken of a CASE with which a dialect counts a negative start from the
+   * end, if that start is at or after a match. Either is NULL if the start is.
+   */
+  private static Optional<RexNode> fromMatch(RexCall choice) {
+    if (!(choice.getOperands().get(0) instanceof RexCall test)
+        || !test.isA(SqlKind.BINARY_COMPARISON)
+        || !(SqlCasts.constant(test.getOperands().get(1)) instanceof Number zero
+            && zero.doubleValue() == 0)) {
+      return Optional.empty();
+    }
+    RexNode start = RexUtil.removeCast(test.getOperands().get(0));
+    RexNode otherwise = Util.last(choice.getOperands());
+    RexCall tail = callOf(choice.getOperands().get(1), "SUBSTRING");
+    boolean after =
+        start instanceof RexCall sum
+            && sum.getOperator().getName().equals("+")
+            && callOf(sum.getOperands().get(0), "STRPOS") != null
+            && SqlCasts.constant(Util.last(sum.getOperands())) instanceof Number skipped
+            && skipped.doubleValue() > 0;
+    if (!after && callOf(start, "STRPOS") == null) {
+      return Optional.empty();
+    } else if (test.isA(SqlKind.LESS_THAN)) {
+      return Optional.of(otherwise)
+          .filter(value -> choice.operandCount() == 3 && RexUtil.removeCast(value).equals(start));
+    }
+    return Optional.<RexNode>ofNullable(tail)
+        .filter(
+            unused ->
+                test.isA(SqlKind.GREATER_THAN_OR_EQUAL)
+                    || (after && test.isA(SqlKind.GREATER_THAN)))
+        .filter(
+            value ->
+                choice.operandCount() == 5
+                    && RexTrees.contains(value, start::equals)
+                    && RexTrees.contains(choice.getOperands().get(2), start::equals))
+        .filter(
+            unused ->
+                RexUtil.isNullLiteral(otherwise, true)
+                    || (callOf(otherwise, "RIGHT") != null
+                        && RexTrees.contains(otherwise, start::equals)))
+        .filter(
+            unused ->
+                choice.getOperands().get(2) instanceof RexCall second
+                    && RexTrees.contains(second, part -> callOf(part, "LENGTH") != null))
+        .map(unused -> choice.getOperands().get(1));
   }
 
   /** Whether a CASE puts a negative amount in parentheses, as SQL Server's currency format does. */

@@ -38,8 +38,10 @@ final class PredicateTranslator {
     RexTranslator expressions = outer.exactly();
     Expression.Op comparison = COMPARISONS.get(call.getKind());
     if (comparison != null) {
-      return Optional.of(
-          compare(expressions.operand(call, 0), comparison, expressions.operand(call, 1)));
+      PigExpression left = expressions.operand(call, 0);
+      PigExpression right = expressions.operand(call, 1);
+      return Positions.compare(left, comparison, right)
+          .or(() -> Optional.of(compare(left, comparison, right)));
     }
     return Optional.ofNullable(
         switch (call.getKind()) {

@@ -152,7 +152,11 @@ final class StringFunctionTranslator {
     if (!annotations.guards().keeps(Guard.SHORT_TEXT)) {
       annotations.guards().assume(Guard.SHORT_TEXT);
       return slice(
-          text, start, arguments.size() == 2 ? end : sum(start, unclamped(arguments.get(2))));
+          text,
+          start,
+          arguments.size() == 2
+              ? end
+              : Positions.cancelled(sum(start, unclamped(arguments.get(2)))));
     }
     boolean followsMatch = followsMatchIn(text, start);
     boolean startNotNegative =

@@ -1,5 +1,6 @@
 package dev.duroc.translate.pig.plan;
 
+import com.google.common.collect.Lists;
 import dev.duroc.algebra.RelNodes;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -9,6 +10,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 
@@ -31,8 +33,32 @@ final class JoinLoweringPass extends RewritePass {
     }
     RelNode planned = withInputs(node);
     return planned instanceof Join join && !(join.getRight() instanceof ScalarRelation)
-        ? new OuterJoinRewriter(comments, properties).rewrite(join)
+        ? asInnerJoin(new OuterJoinRewriter(comments, properties).rewrite(join))
         : planned;
+  }
+
+  /** A semi join as an inner join, if no row can have several matches. */
+  private RelNode asInnerJoin(RelNode node) {
+    if (!(node instanceof Join join) || join.getJoinType() != JoinRelType.SEMI) {
+      return node;
+    }
+    List<EquiJoinCondition.Key> keys = EquiJoinCondition.of(join).keys();
+    List<RexNode> sought = Lists.transform(keys, EquiJoinCondition.Key::right);
+    if (keys.isEmpty()
+        || keys.stream().anyMatch(EquiJoinCondition.Key::matchesNulls)
+        || !sought.stream().allMatch(RexInputRef.class::isInstance)
+        || !properties.isUnique(join.getRight(), PlanProperties.columnsAmong(sought))) {
+      return node;
+    }
+    RelNode inner =
+        RelNodes.join(
+            join.getLeft(),
+            join.getRight(),
+            JoinRelType.INNER,
+            RelOptUtil.conjunctions(join.getCondition()));
+    return comments.add(
+        comments.copy(join, inner),
+        NodeComment.of("The second relation has each key once, so a JOIN repeats no row."));
   }
 
   /** Flattens a tree of inner joins and filters into the planner, and returns its columns. */

@@ -28,6 +28,9 @@ public record PigReadyPlan(
     plan =
         new RowNumberToLimitPass(comments, new ColumnUsageAnalysis(plan, result, properties))
             .apply(plan);
+    plan =
+        new RepeatedCallPass(comments, new ColumnUsageAnalysis(plan, result, properties))
+            .apply(plan);
     return new PigReadyPlan(
         plan, comments, new ColumnUsageAnalysis(plan, result, properties), properties);
   }

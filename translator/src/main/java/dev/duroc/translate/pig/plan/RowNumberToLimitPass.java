@@ -13,8 +13,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 
 /**
- * The last pass: replaces ROW_NUMBER with a LIMIT where the number is used only to keep the first
- * few rows.
+ * Replaces ROW_NUMBER with a LIMIT where the number is used only to keep the first few rows.
  *
  * <pre>{@code
  * Filter(number <= 2)
