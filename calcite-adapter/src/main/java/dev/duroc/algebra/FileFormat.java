@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How a text file is split into records and fields. */
+/** How a file is split into records and fields. */
 public sealed interface FileFormat extends Serializable {
   default Tag tag() {
     return Tag.NONE;
@@ -59,7 +59,7 @@ public sealed interface FileFormat extends Serializable {
   /**
    * The format of a SQL table's files, in which a value that does not fit its column is an error.
    */
-  sealed interface TableFormat extends FileFormat {
+  sealed interface TableFormat extends FileFormat permits Table, Json, Binary, Dataset {
     SniffResult sniffResult();
   }
 
@@ -106,6 +106,25 @@ public sealed interface FileFormat extends Serializable {
     @Override
     public String toString() {
       return "Json";
+    }
+  }
+
+  /**
+   * Files that carry their own schema, whose columns are found by name.
+   *
+   * @param logicalTypes false to read dates, times and decimals as they are stored
+   * @param names the name of the column at each position
+   */
+  record Binary(
+      BinaryFormat format, boolean logicalTypes, List<String> names, SniffResult sniffResult)
+      implements TableFormat {
+    public Binary withProvisional(boolean provisional) {
+      return new Binary(format, logicalTypes, names, sniffResult.withProvisional(provisional));
+    }
+
+    @Override
+    public String toString() {
+      return format.toString();
     }
   }
 }

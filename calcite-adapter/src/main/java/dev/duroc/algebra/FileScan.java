@@ -14,7 +14,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the records of text files, in order. Pig's LOAD and SQL's tables both lower to it.
+ * Reads the records of files, in order. Pig's LOAD and SQL's tables both lower to it.
  *
  * <p>A scan with no {@link #columns} has no schema. Its rows have one field: an open tuple of the
  * record's fields, however many there are.
@@ -31,7 +31,19 @@ public final class FileScan extends AbstractRelNode {
      * The position of a BIGINT that is no field, but says where a managed table stores the record.
      */
     public static final int ROW_ID = -1;
+
+    /** The position of the path of the record's file. */
+    public static final int FILE_NAME = -2;
+
+    /** The position of a column that these files lack, and that is therefore null. */
+    public static final int ABSENT = -3;
+
+    /** The position of a column whose value is in the name of a folder. */
+    public static final int PARTITION_KEY = -4;
   }
+
+  /** The name of the column that gives a row's file. Only a query that names it has it. */
+  public static final String FILE_NAME_COLUMN = "INPUT__FILE__NAME";
 
   private final FileLocation location;
   private final FileFormat format;
@@ -49,6 +61,24 @@ public final class FileScan extends AbstractRelNode {
     this.format = format;
     this.rowType = rowType;
     this.columns = ImmutableList.copyOf(columns);
+  }
+
+  /** Returns this scan with the same row type, for files of another layout. */
+  public FileScan readAs(FileFormat other, List<Column> positions) {
+    return new FileScan(getCluster(), location, other, getRowType(), positions);
+  }
+
+  /** Returns this scan with one more column, which is not in the files. */
+  public FileScan withVirtualColumn(String name, RelDataType type, Column column) {
+    RelDataType wider =
+        getCluster()
+            .getTypeFactory()
+            .builder()
+            .addAll(getRowType().getFieldList())
+            .add(name, type)
+            .build();
+    return new FileScan(
+        getCluster(), location, format, wider, RelNodes.concat(columns, List.of(column)));
   }
 
   public FileLocation location() {

@@ -24,6 +24,10 @@ public record SniffResult(
   public static final SniffResult NONE =
       new SniffResult(Map.of(), false, List.of(), Set.of(), OptionSyntax.ALL_TABLES);
 
+  public SniffResult withProvisional(boolean sampled) {
+    return new SniffResult(rowRanges, sampled, notes, checks, options);
+  }
+
   /**
    * A kind of stray content that may occur among the rows, and that no option has accounted for.
    */

@@ -15,7 +15,9 @@ import java.util.List;
 import java.util.Objects;
 
 /** Errors in {@code schema.sql} or in the files of a table. */
-final class CatalogErrors {
+public final class CatalogErrors {
+  static final String SAVE_AS_TABLE = "save its rows as CSV, JSON, Parquet, ORC or Avro";
+
   private CatalogErrors() {}
 
   static DurocException empty(TableFiles files) {
@@ -58,7 +60,7 @@ final class CatalogErrors {
                 + other.first().quote(delimiter)
                 + " and "
                 + first.first().quote(delimiter))
-        .fix("the files of one table need the same columns in the same order")
+        .fix("the files of one table must share a column; name the others by their own paths")
         .toException();
   }
 
@@ -165,6 +167,79 @@ final class CatalogErrors {
         .at(table.span())
         .because("there it can only add to a definition")
         .fix("change the CREATE TABLE instead")
+        .toException();
+  }
+
+  static DurocException notATable(String file, String kind) {
+    return malformed("`" + file + "` is " + kind).fix(SAVE_AS_TABLE).toException();
+  }
+
+  static DurocException differentFormats(String first, String other) {
+    return malformed("`%s` and `%s` have different formats".formatted(other, first))
+        .fix("name the files of one format by a path, such as `'folder/*.parquet'`")
+        .toException();
+  }
+
+  static DurocException tooManyLayouts(String path, int limit) {
+    return Diagnostic.error(
+            ErrorCode.LIMIT_EXCEEDED,
+            "the files of `" + path + "` have over " + limit + " different headers")
+        .toException();
+  }
+
+  static DurocException inNoHeader(String path, Table.Column column) {
+    return malformed("no file of `" + path + "` has the column `" + column.name() + "`")
+        .at(column.span())
+        .because("it is declared here")
+        .fix("declare it by the name that the headers give it")
+        .toException();
+  }
+
+  static DurocException lacksColumn(String file, Table.Column column) {
+    return Diagnostic.error(
+            ErrorCode.NULL_VALUE, "`" + file + "` has no column `" + column.name() + "`")
+        .at(column.span())
+        .because("it is declared NOT NULL")
+        .toException();
+  }
+
+  static DurocException otherPartitions(String folder, List<String> found, List<String> declared) {
+    return malformed("`" + folder + "` is partitioned by " + String.join(", ", found))
+        .because("the table declares " + String.join(", ", declared))
+        .fix("name its keys in PARTITIONED BY, in that order")
+        .toException();
+  }
+
+  static DurocException outsidePartitions(String path, String key) {
+    return malformed("`" + path + "` is in no partition")
+        .because("only folders named `" + key + "=...` belong there")
+        .fix("move it into one, or start its name with `_`")
+        .toException();
+  }
+
+  static DurocException badPartition(String folder, PartitionName name, Table.Column key) {
+    return Diagnostic.error(
+            ErrorCode.BAD_VALUE,
+            "the partition `" + name + "` of `" + folder + "` does not fit its column")
+        .at(key.span())
+        .because(
+            "`"
+                + key.name()
+                + "` is "
+                + key.type().typeName()
+                + (key.nullable() ? "" : " NOT NULL"))
+        .fix("rename the folder, or declare the key as text")
+        .toException();
+  }
+
+  /**
+   * The error for what a sample of a table's partitions did not show. The query is planned again.
+   */
+  public static DurocException notInSample(String what) {
+    return Diagnostic.error(
+            ErrorCode.INFERENCE_MISMATCH, what + " does not fit the table's columns")
+        .because("they were inferred from other partitions")
+        .fix("to use all of them, first run `SET tables.sample 'all';`")
         .toException();
   }
 }

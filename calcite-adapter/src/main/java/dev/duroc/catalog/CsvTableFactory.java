@@ -25,12 +25,16 @@ import java.util.Set;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the {@link Table} for files of delimited text. */
+/**
+ * Builds the {@link Table} for those files of delimited text that have the same header as the
+ * first.
+ */
 final class CsvTableFactory {
   private final TableFiles files;
   private final List<TextFile> texts;
-  private final @Nullable TableDefinition definition;
+  private @Nullable TableDefinition definition;
   private final ReadOptions options;
+  private final List<TextFile> otherHeaders = new ArrayList<>();
 
   CsvTableFactory(
       TableFiles files,
@@ -47,6 +51,11 @@ final class CsvTableFactory {
     return describe(files.mayHaveHeader(), newSnifferState());
   }
 
+  /** The files that {@link #describe} left out. */
+  List<TextFile> otherHeaders() {
+    return otherHeaders;
+  }
+
   private SnifferState newSnifferState() {
     return definition == null || files.isHandEdited()
         ? SnifferState.of(options)
@@ -55,6 +64,7 @@ final class CsvTableFactory {
 
   private Table describe(boolean quoted, SnifferState state) {
     CsvLayout first = null;
+    otherHeaders.clear();
     for (TextFile text : texts) {
       if (first != null && !first.header() && !files.isHandEdited() && state.trySkip(text)) {
         continue;
@@ -66,6 +76,10 @@ final class CsvTableFactory {
         throw SnifferErrors.tooWide(text.name());
       }
       CsvLayout layout = layout(sample, first);
+      if (first != null && first.header() && layout.header() && !hasSameHeader(layout, first)) {
+        otherHeaders.add(text);
+        continue;
+      }
       CsvSniffer.Quotes quotes =
           new CsvSniffer(
                   state,
@@ -97,10 +111,7 @@ final class CsvTableFactory {
     return definition == null ? inferred(state, first) : declared(state, first, definition);
   }
 
-  /**
-   * Finds the layout of one file. A table's files are read by position, so all must have the same
-   * header as the first.
-   */
+  /** Finds the layout of one file, which has a header if the first has. */
   private CsvLayout layout(CsvSample sample, @Nullable CsvLayout first) {
     if (sample.rows().isEmpty()) {
       return new CsvLayout(sample, 0, false);
@@ -113,11 +124,16 @@ final class CsvTableFactory {
     } else if (!first.header()) {
       return new CsvLayout(sample, titleRowsWithoutHeader(sample), false);
     }
-    CsvLayout layout = new CsvLayout(sample, start, true);
-    if (!String.join("\n", layout.names()).equalsIgnoreCase(String.join("\n", first.names()))) {
+    return new CsvLayout(sample, start, true);
+  }
+
+  /** Fails if the headers share no name, since the files are then of different tables. */
+  private static boolean hasSameHeader(CsvLayout layout, CsvLayout first) {
+    if (layout.names().stream()
+        .noneMatch(name -> first.names().stream().anyMatch(name::equalsIgnoreCase))) {
       throw CatalogErrors.differentHeaders(first, layout);
     }
-    return layout;
+    return String.join("\n", layout.names()).equalsIgnoreCase(String.join("\n", first.names()));
   }
 
   private int findTableStart(CsvSample sample, @Nullable CsvLayout first) {
@@ -190,7 +206,11 @@ final class CsvTableFactory {
     return layout;
   }
 
-  private CsvLayout declaredLayout(CsvSample sample, int start, TableDefinition table) {
+  private CsvLayout declaredLayout(CsvSample sample, int start, TableDefinition whole) {
+    boolean amongOthers = files.files().size() > 1 || files.files().get(0).name().contains("=");
+    TableDefinition table =
+        amongOthers ? DeclaredHeaderMatcher.withColumnsIn(sample.rows().get(start), whole) : whole;
+    definition = table;
     if (options.get(ReadOption.HEADER).map(Boolean::parseBoolean).orElse(files.mayHaveHeader())
         && DeclaredHeaderMatcher.isHeader(sample, start, table, options)) {
       return new CsvLayout(sample, start, true);

@@ -1,7 +1,10 @@
 package dev.duroc.catalog;
 
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.FileVersion;
+import dev.duroc.catalog.sniffer.SnifferErrors;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
@@ -12,6 +15,8 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** The files under a data directory. Paths are relative to it, and separated by {@code /}. */
@@ -46,6 +51,29 @@ public interface DataDirectory {
 
   /** Lists a directory's current entries, in any order. The data directory itself is {@code ""}. */
   List<Entry> list(String directory) throws IOException;
+
+  /** Lists only the names in a directory, hidden ones included, which is much faster. */
+  default List<String> names(String directory) {
+    try {
+      return Lists.transform(list(directory), Entry::name);
+    } catch (IOException e) {
+      throw SnifferErrors.unreadable(directory, e);
+    }
+  }
+
+  default boolean isFolder(String path) {
+    return !names(path).isEmpty();
+  }
+
+  /** Runs a listing of several folders so that it sees all of a commit's files, or none. */
+  default <T> T betweenCommits(Function<DataDirectory, T> listing) {
+    return listing.apply(this);
+  }
+
+  /** Reads the columns of a file that carries its own schema, as a struct. */
+  default DataType schemaOf(String file, BinaryFormat format, boolean logicalTypes) {
+    throw Diagnostic.unsupported("reading " + format + " here").toException();
+  }
 
   /** Opens a file, and decompresses it if it is compressed. */
   InputStream open(String file) throws IOException;

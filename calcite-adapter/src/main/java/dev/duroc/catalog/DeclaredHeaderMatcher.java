@@ -39,6 +39,17 @@ final class DeclaredHeaderMatcher {
     return missing.isEmpty();
   }
 
+  /**
+   * Returns a definition with only the columns that a row names, if the row is a header of some.
+   */
+  static TableDefinition withColumnsIn(SampledRow row, TableDefinition table) {
+    TableDefinition named =
+        table.withOnly(column -> !ColumnInference.positions(row.cells(), column).isEmpty());
+    return named.columns().isEmpty() || isDataRow(row, table.columns(), /* someNames= */ true)
+        ? table
+        : named;
+  }
+
   /** Whether a row is data, and not a header whose names differ from those declared. */
   private static boolean isDataRow(SampledRow row, List<Table.Column> columns, boolean someNames) {
     boolean namesForValues = false;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.sniffer.ReadOptions;
 import dev.duroc.catalog.sniffer.TextFile;
@@ -116,6 +117,13 @@ public final class DirectorySchema implements SchemaProvider {
                     table, scan -> catalog.dependencies().recordScan(scan, this, declared, name)));
   }
 
+  /** Returns the files at a path as one of Pig's loaders reads them, which knows no partitions. */
+  public TableProvider files(String path, BinaryFormat format, boolean logicalTypes) {
+    TableFiles files = new TableFiles(path, path, directory.files(path), null);
+    return new FileTable(
+        new BinaryTableFactory(directory, format, logicalTypes).describe(files, null), scan -> {});
+  }
+
   /** Returns the table that a definition describes, whether or not it is in {@code schema.sql}. */
   @CanIgnoreReturnValue
   public TableProvider table(TableDefinition definition) {
@@ -145,7 +153,9 @@ public final class DirectorySchema implements SchemaProvider {
     String managed = prefix + ManagedTableFactory.folder(entries, name);
     return directory.isManaged(managed)
         ? Optional.of(managed)
-        : TableFiles.named(directory, prefix, entries, name).map(TableFiles::path);
+        : TableFiles.named(
+                directory, prefix, entries, name, declarations(entries).table(name).orElse(null))
+            .map(entry -> prefix + entry.name());
   }
 
   /** Returns the path that a LOCATION in this folder's {@code schema.sql} means. */
@@ -191,10 +201,12 @@ public final class DirectorySchema implements SchemaProvider {
         return Optional.of(ManagedTableFactory.describe(definition, managed));
       }
     }
+    List<String> keys = definition == null ? List.of() : definition.storage().partitionKeys();
     Optional<TableFiles> files =
         location != null
-            ? TableFiles.at(directory, location)
-            : TableFiles.named(directory, prefix, entries, name);
+            ? TableFiles.at(directory, location, keys)
+            : TableFiles.named(directory, prefix, entries, name, definition)
+                .map(entry -> TableFiles.of(directory, prefix, entry, keys));
     if (definition != null && files.isEmpty()) {
       throw declarations.changesRows() && location == null
           ? CatalogErrors.notYetRun(definition)

@@ -8,8 +8,6 @@ import dev.duroc.builtin.type.SchemaJson;
 import dev.duroc.catalog.sniffer.ReadOption;
 import dev.duroc.catalog.sniffer.ReadOptions;
 import dev.duroc.catalog.sniffer.SnifferErrors;
-import dev.duroc.catalog.sniffer.SnifferState;
-import dev.duroc.catalog.sniffer.TextFile;
 import dev.duroc.diagnostic.Cancellation;
 import java.io.IOException;
 import java.net.URI;
@@ -72,8 +70,15 @@ final class FileTableCache {
           needsFullSample.remove(inputs)
               ? inputs.options().with(ReadOption.SAMPLE, "all")
               : inputs.options();
-      Map<URI, FileVersion> before = directory.versions(files.path());
-      cached = new CacheEntry(inputs, read(files, definition, options));
+      // A partitioned table's files are checked when a scan has chosen among them.
+      Map<URI, FileVersion> before =
+          files.partitioning() == null ? directory.versions(files.path()) : Map.of();
+      cached =
+          new CacheEntry(
+              inputs,
+              new TableFactory(directory, definition, options)
+                  .describe(
+                      options.is(ReadOption.SAMPLE, "all") ? files.complete(directory) : files));
       // A sniffer may have taken the cancellation for a fault of the file.
       Cancellation.check();
       versions.put(cached.table(), mayGrow(cached.table()) ? before : withoutFingerprints(before));
@@ -122,40 +127,6 @@ final class FileTableCache {
                 cached.table().format().sniffResult().provisional()
                     && !needsFullSample.contains(cached.inputs())
                     && needsFullSample.add(cached.inputs()));
-  }
-
-  private Table read(TableFiles files, @Nullable TableDefinition definition, ReadOptions options) {
-    List<TextFile> texts = texts(files, options);
-    boolean delimited = options.has(ReadOption.DELIMITER) || texts.isEmpty();
-    if (files.extension().contains("json")
-        || (!delimited
-            && texts.get(0).looksLikeJson()
-            && (definition == null || definition.columns().size() > 1))) {
-      return JsonTableFactory.describe(files, texts, definition, options);
-    }
-    Optional<Table> stored =
-        definition == null && files.extension().isEmpty()
-            ? PigSchemaTableFactory.describe(directory, files, texts, options)
-            : Optional.empty();
-    return stored.orElseGet(
-        () -> new CsvTableFactory(files, texts, definition, options).describe());
-  }
-
-  /**
-   * Detects the encoding of each file, reading as far into it as the table's rows will be sampled.
-   */
-  private List<TextFile> texts(TableFiles files, ReadOptions options) {
-    ReadOptions decoding =
-        files.isHandEdited() ? options : options.orElse(ReadOption.ENCODING, "UTF-8");
-    List<TextFile> texts = new ArrayList<>();
-    long extent = SnifferState.sampleSize(options);
-    for (DataDirectory.Entry file : files.nonEmptyFiles()) {
-      texts.add(
-          TextFile.of(
-              file.name(), () -> directory.open(file.name()), decoding, Math.max(1, extent)));
-      extent -= file.size();
-    }
-    return texts;
   }
 
   /**

@@ -1,7 +1,6 @@
 package dev.duroc.catalog;
 
 import dev.duroc.algebra.FileFormat;
-import dev.duroc.catalog.sniffer.FileSample;
 import dev.duroc.catalog.sniffer.JsonSniffer;
 import dev.duroc.catalog.sniffer.ReadOptions;
 import dev.duroc.catalog.sniffer.SnifferState;
@@ -53,7 +52,7 @@ final class JsonTableFactory {
                 .map(Table.Column::position)
                 .collect(Collectors.toUnmodifiableSet()),
             state.result(Set.of()));
-    return Table.of(files, definition, format, columns, FileSample.NONE);
+    return Table.of(files, definition, format, columns, state.sample());
   }
 
   private static List<Table.Column> infer(SnifferState state, JsonSniffer json) {

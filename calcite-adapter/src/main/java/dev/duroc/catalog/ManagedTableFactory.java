@@ -5,12 +5,18 @@ import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.SniffResult;
 import dev.duroc.catalog.sniffer.FileSample;
 import java.util.List;
+import org.apache.commons.io.FilenameUtils;
 
 /**
  * Builds the {@link Table} for rows that Duroc wrote. Their format is known, so no file is sniffed.
  */
 final class ManagedTableFactory {
   private ManagedTableFactory() {}
+
+  /** Whether Duroc wrote a file of text into a partition, in the layout of its own tables. */
+  static boolean isPartOfPartition(String path) {
+    return FilenameUtils.getName(path).startsWith(TableStorage.PART_PREFIX);
+  }
 
   /** The folder that would hold a table of that name. */
   static String folder(List<DataDirectory.Entry> entries, String name) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,7 @@ public record TableDefinition(
     List<Element> elements,
     @Nullable Character delimiter,
     @Nullable String location,
+    TableStorage storage,
     Map<String, Property> properties,
     Map<String, Span> defaults,
     Set<String> serials,
@@ -78,6 +80,7 @@ public record TableDefinition(
         List.of(),
         null,
         null,
+        TableStorage.TEXT,
         Map.of(),
         Map.of(),
         Set.of(),
@@ -102,6 +105,7 @@ public record TableDefinition(
         elements,
         delimiter,
         location,
+        storage,
         properties,
         defaults,
         serials,
@@ -122,6 +126,42 @@ public record TableDefinition(
         elements,
         delimiter,
         path,
+        storage,
+        properties,
+        defaults,
+        serials,
+        firstSerial,
+        unreadable,
+        unwritable);
+  }
+
+  /**
+   * Returns this definition with only some of its columns, as a file that lacks the rest has them.
+   */
+  public TableDefinition withOnly(Predicate<Table.Column> kept) {
+    List<Table.Column> some = new ArrayList<>();
+    columns.stream()
+        .filter(kept)
+        .forEach(
+            column ->
+                some.add(
+                    new Table.Column(
+                        column.name(),
+                        column.type(),
+                        column.nullable(),
+                        some.size(),
+                        column.span())));
+    return new TableDefinition(
+        name,
+        span,
+        body,
+        some,
+        keys,
+        constraints,
+        elements,
+        delimiter,
+        location,
+        storage,
         properties,
         defaults,
         serials,

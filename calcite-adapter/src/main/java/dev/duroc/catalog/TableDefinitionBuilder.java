@@ -96,6 +96,7 @@ final class TableDefinitionBuilder {
         List.copyOf(elements),
         options.delimiter(),
         options.location(),
+        new TableStorage(options.format(), asDeclared(options.partitionKeys())),
         options.properties(),
         Map.copyOf(defaults),
         Set.copyOf(serials),

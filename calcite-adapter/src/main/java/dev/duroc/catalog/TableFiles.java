@@ -1,7 +1,9 @@
 package dev.duroc.catalog;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.catalog.sniffer.SnifferErrors;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -9,26 +11,28 @@ import dev.duroc.diagnostic.ErrorCode;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files of one table, and what their names imply about their format.
  *
- * @param path the single file, or the directory that holds the files
- * @param files the files, each with its full path as its name
+ * @param path the single file, the directory that holds the files, or a glob
+ * @param files the files, each with its full path as its name; of a partitioned folder, a sample
  */
-record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
-  private static final Pattern TABLE_FILE =
-      Pattern.compile("(?i)(.+)\\.(csv|tsv|tbl|txt|jsonl|ndjson)(\\.gz|\\.bz2|\\.deflate)?");
-  private static final Pattern PART_FILE = Pattern.compile("part-.*|\\d{6}_\\d+.*");
-
+record TableFiles(
+    String name,
+    String path,
+    List<DataDirectory.Entry> files,
+    @Nullable Partitioning partitioning) {
   /** The maximum directory depth of part files. It also stops a cycle of symbolic links. */
-  private static final int MAX_DEPTH = 16;
+  static final int MAX_DEPTH = 16;
+
+  /** The hidden folders of table formats that record which of their files are current. */
+  private static final ImmutableMap<String, String> TABLE_LOGS =
+      ImmutableMap.of("_delta_log", "Delta Lake", ".hoodie", "Hudi");
 
   /** Returns the table name for an entry, if it is a table. Its path starts with {@code parent}. */
   static Optional<String> tableName(
@@ -37,8 +41,12 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
       return stem(entry);
     }
     try {
-      List<DataDirectory.Entry> inside = visible(directory, parent + entry.name());
-      return !inside.isEmpty() && inside.stream().allMatch(TableFiles::mayHoldRows)
+      String folder = parent + entry.name();
+      List<String> inside =
+          directory.names(folder).stream().filter(name -> !FileNames.isHidden(name)).toList();
+      return inside.stream().anyMatch(name -> mayHoldRows(directory, folder, name))
+              && inside.stream()
+                  .allMatch(name -> mayHoldRows(directory, folder, name) || FileNames.isStray(name))
           ? Optional.of(entry.name())
           : Optional.empty();
     } catch (DurocException unreadable) {
@@ -57,7 +65,9 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
     String name = parent + entry.name();
     if (entry.directory()) {
       return visible(directory, name).stream()
-          .filter(inner -> !mayHoldRows(inner))
+          .filter(
+              inner ->
+                  !mayHoldRows(directory, name, inner.name()) && !FileNames.isStray(inner.name()))
           .findFirst()
           .map(
               stray ->
@@ -65,12 +75,21 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
                       .because("that folder holds `" + stray.name() + "`, which is not a data file")
                       .fix("move it out, or name the files, as in `FROM '" + name + "/*.csv*'`"));
     }
-    return stem(entry).isPresent()
-        ? Optional.empty()
-        : Optional.of(
-            error
-                .because("`" + name + "` does not end in .csv, .tsv, .txt, .tbl or .jsonl")
-                .fix("save it as CSV or, if it is text, write `FROM '" + name + "'`"));
+    if (stem(entry).isPresent()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        FileSignatures.refusedKind(directory, name)
+            .map(
+                kind -> error.because("`" + name + "` is " + kind).fix(CatalogErrors.SAVE_AS_TABLE))
+            .orElseGet(
+                () ->
+                    error
+                        .because(
+                            "`"
+                                + name
+                                + "` does not end in .csv, .tsv, .txt, .tbl, .json, .jsonl, .parquet, .orc or .avro")
+                        .fix("save it as CSV or, if it is text, write `FROM '" + name + "'`")));
   }
 
   /** The entries of a folder that are tables of that name. */
@@ -82,22 +101,38 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
         .toList();
   }
 
-  static Optional<TableFiles> named(
-      DataDirectory directory, String parent, List<DataDirectory.Entry> entries, String name) {
+  /** Finds the one entry of a folder that is the table of that name. */
+  static Optional<DataDirectory.Entry> named(
+      DataDirectory directory,
+      String parent,
+      List<DataDirectory.Entry> entries,
+      String name,
+      @Nullable TableDefinition definition) {
     List<DataDirectory.Entry> found = candidates(directory, parent, entries, name);
-    if (found.size() > 1) {
+    // A declaration says which kind of file it describes.
+    List<DataDirectory.Entry> declared =
+        found.stream()
+            .filter(
+                entry ->
+                    definition != null
+                        && !FileNames.extension(entry.name()).equals("json")
+                        && BinaryFormat.named(FileNames.extension(entry.name()))
+                            .equals(Optional.ofNullable(definition.storage().format())))
+            .toList();
+    if (found.size() > 1 && declared.size() != 1) {
       throw CatalogErrors.severalFiles(name, Lists.transform(found, DataDirectory.Entry::name));
     }
-    return found.stream().findFirst().map(entry -> of(directory, parent, entry));
+    return (declared.size() == 1 ? declared : found).stream().findFirst();
   }
 
-  static Optional<TableFiles> at(DataDirectory directory, String location) {
+  static Optional<TableFiles> at(
+      DataDirectory directory, String location, List<String> partitionKeys) {
     String path = CharMatcher.is('/').trimTrailingFrom(location);
     String parent = path.substring(0, path.lastIndexOf('/') + 1);
     return visible(directory, parent).stream()
         .filter(entry -> path.equals(parent + entry.name()))
         .findFirst()
-        .map(entry -> of(directory, parent, entry))
+        .map(entry -> of(directory, parent, entry, partitionKeys))
         .or(
             () ->
                 CharMatcher.anyOf("*?[{").matchesAnyOf(path)
@@ -107,15 +142,90 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
 
   /** Returns the files that match a path or a glob. */
   static TableFiles matching(DataDirectory directory, String path) {
-    return new TableFiles(
-        FilenameUtils.getName(path).replaceAll("(?<=.)\\..*", ""), path, directory.files(path));
+    String name = FilenameUtils.getName(path).replaceAll("(?<=.)\\..*", "");
+    return partitioned(
+            directory,
+            name,
+            CharMatcher.is('/').trimTrailingFrom(path),
+            List.of(),
+            Partitioning.SAMPLED_PARTITIONS)
+        .orElseGet(
+            () -> {
+              List<DataDirectory.Entry> files = directory.files(path);
+              return new TableFiles(
+                  name, path, files, Partitioning.ofGlob(path, files).orElse(null));
+            });
+  }
+
+  static TableFiles of(
+      DataDirectory directory,
+      String parent,
+      DataDirectory.Entry entry,
+      List<String> partitionKeys) {
+    String name = stem(entry).orElse(entry.name());
+    String path = parent + entry.name();
+    return (entry.directory()
+            ? partitioned(directory, name, path, partitionKeys, Partitioning.SAMPLED_PARTITIONS)
+            : Optional.<TableFiles>empty())
+        .orElseGet(
+            () ->
+                new TableFiles(name, path, filesUnder(directory, parent, entry, 0).toList(), null));
+  }
+
+  static List<DataDirectory.Entry> filesOfPartition(DataDirectory directory, String folder) {
+    if (!directory.isFolder(folder)) {
+      throw CatalogErrors.outsidePartitions(
+          folder, FilenameUtils.getName(folder).replaceFirst("=.*", ""));
+    }
+    return filesIn(directory, folder, 0).toList();
+  }
+
+  /** Returns these files with those of every partition, in place of a sample. */
+  TableFiles complete(DataDirectory directory) {
+    return partitioning == null || partitioning.complete()
+        ? this
+        : partitioned(directory, name, path, partitioning.keys(), Integer.MAX_VALUE).orElseThrow();
+  }
+
+  /** Returns some files of this table, as if they were in one folder. */
+  TableFiles with(List<DataDirectory.Entry> others) {
+    return new TableFiles(name, path, others, null);
+  }
+
+  long bytes() {
+    return files.stream().mapToLong(DataDirectory.Entry::size).sum();
+  }
+
+  private static Optional<TableFiles> partitioned(
+      DataDirectory directory, String name, String path, List<String> keys, int partitions) {
+    if (path.isEmpty() || !directory.isFolder(path)) {
+      return Optional.empty();
+    }
+    directory.names(path).stream()
+        .filter(TABLE_LOGS::containsKey)
+        .findFirst()
+        .ifPresent(
+            log -> {
+              throw Diagnostic.unsupported("reading a " + TABLE_LOGS.get(log) + " table")
+                  .because("the files of `" + path + "` also hold rows that have been deleted")
+                  .fix("export its rows as Parquet")
+                  .toException();
+            });
+    return Partitioning.ofFolder(directory, path, keys, partitions)
+        .map(
+            found ->
+                new TableFiles(
+                    name,
+                    path,
+                    found.sample().stream().flatMap(each -> each.files().stream()).toList(),
+                    found));
   }
 
   /** Returns the entries of a directory that Hadoop does not treat as hidden, sorted by name. */
   static List<DataDirectory.Entry> visible(DataDirectory directory, String path) {
     try {
       return directory.list(path).stream()
-          .filter(entry -> !entry.name().startsWith(".") && !entry.name().startsWith("_"))
+          .filter(entry -> !FileNames.isHidden(entry.name()))
           .sorted(Comparator.comparing(DataDirectory.Entry::name))
           .toList();
     } catch (IOException e) {
@@ -138,8 +248,7 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
 
   /** The lower-case extension that indicates the files' format; empty if they have none. */
   String extension() {
-    Matcher parts = TABLE_FILE.matcher(files.isEmpty() ? "" : files.get(0).name());
-    return parts.matches() ? parts.group(2).toLowerCase(Locale.ROOT) : "";
+    return files.isEmpty() ? "" : FileNames.extension(files.get(0).name());
   }
 
   /** Whether the files are of a kind that may have a header and quoted fields. */
@@ -157,7 +266,7 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
 
   /** Whether a person, rather than a program, may have saved this file. */
   boolean isHandEdited(String file) {
-    return mayHaveHeader() && !PART_FILE.matcher(FilenameUtils.getName(file)).matches();
+    return mayHaveHeader() && !FileNames.isPart(FilenameUtils.getName(file));
   }
 
   /** The delimiters that the files may use, the likeliest first. */
@@ -168,13 +277,6 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
       case "tbl" -> "|";
       default -> "\t\u0001,;|";
     };
-  }
-
-  private static TableFiles of(DataDirectory directory, String parent, DataDirectory.Entry entry) {
-    return new TableFiles(
-        stem(entry).orElse(entry.name()),
-        parent + entry.name(),
-        filesUnder(directory, parent, entry, 0).toList());
   }
 
   private static Stream<DataDirectory.Entry> filesUnder(
@@ -188,21 +290,31 @@ record TableFiles(String name, String path, List<DataDirectory.Entry> files) {
               ErrorCode.LIMIT_EXCEEDED, "`" + path + "` is over " + MAX_DEPTH + " directories deep")
           .toException();
     }
-    return visible(directory, path).stream()
-        .flatMap(inner -> filesUnder(directory, path + "/", inner, depth + 1));
+    return filesIn(directory, path, depth);
+  }
+
+  private static Stream<DataDirectory.Entry> filesIn(
+      DataDirectory directory, String folder, int depth) {
+    return visible(directory, folder).stream()
+        .filter(inner -> inner.directory() || !FileNames.isStray(inner.name()))
+        .flatMap(inner -> filesUnder(directory, folder + "/", inner, depth + 1));
   }
 
   private static Optional<String> stem(DataDirectory.Entry entry) {
-    Matcher parts = TABLE_FILE.matcher(entry.name());
-    return !entry.directory() && parts.matches() ? Optional.of(parts.group(1)) : Optional.empty();
+    return entry.directory() ? Optional.empty() : FileNames.stem(entry.name());
   }
 
-  private static boolean mayHoldRows(DataDirectory.Entry entry) {
-    return stem(entry).isPresent() || isPart(entry);
+  private static boolean mayHoldRows(DataDirectory directory, String folder, String name) {
+    return PartitionName.parse(name).isPresent()
+        || (!FileNames.isStray(name)
+            && (FileNames.stem(name).isPresent()
+                || FileNames.isPart(name)
+                || (FileNames.isLevel(name) && directory.isFolder(folder + "/" + name))));
   }
 
-  /** Whether an entry is named as the output of Pig, Hive or Duroc is. */
+  /** Whether an entry is named as a piece of a table is, and not as a whole one. */
   static boolean isPart(DataDirectory.Entry entry) {
-    return PART_FILE.matcher(entry.name()).matches();
+    return FileNames.isPart(entry.name())
+        || (entry.directory() ? FileNames.isLevel(entry.name()) : FileNames.isStray(entry.name()));
   }
 }

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Longs;
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.catalog.sniffer.ReadOption;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.TableSyntax.Option;
 import dev.duroc.sqlparser.tree.TableSyntax.Text;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,6 +55,8 @@ public final class TableOptions {
   private @Nullable Character delimiter;
   private @Nullable String location;
   private @Nullable Text collation;
+  private @Nullable BinaryFormat format;
+  private final List<String> partitionKeys = new ArrayList<>();
   private long firstSerial = 1;
   private @Nullable Diagnostic unsupported;
 
@@ -65,7 +69,10 @@ public final class TableOptions {
     TableOptions options = new TableOptions(insert.options());
     if (options.unsupported != null) {
       throw options.unsupported.toException();
-    } else if (options.location != null || !options.properties.isEmpty()) {
+    } else if (options.location != null
+        || !options.properties.isEmpty()
+        || options.format != null
+        || !options.partitionKeys.isEmpty()) {
       throw Diagnostic.unsupported("a table's options in INSERT OVERWRITE DIRECTORY")
           .at(insert.path().span())
           .toException();
@@ -79,6 +86,14 @@ public final class TableOptions {
 
   @Nullable String location() {
     return location;
+  }
+
+  @Nullable BinaryFormat format() {
+    return format;
+  }
+
+  List<String> partitionKeys() {
+    return partitionKeys;
   }
 
   /** The collation of the columns that name none. */
@@ -126,17 +141,22 @@ public final class TableOptions {
       case COLLATION -> collation = value;
       case FIRST_SERIAL ->
           firstSerial = Math.max(1, requireNonNullElse(Longs.tryParse(value.value()), 1L));
-      case STORED_AS, UNKNOWN -> {
-        if (option.kind() == Option.Kind.UNKNOWN || !value.value().equalsIgnoreCase("TEXTFILE")) {
-          refuseClause(option.key());
-        }
-      }
+      case PARTITION_KEY -> partitionKeys.add(value.value());
+      case STORED_AS -> storeAs(value.value(), value.span());
+      case UNKNOWN -> refuseClause(option.key());
+    }
+  }
+
+  private void storeAs(String name, Span span) {
+    format = BinaryFormat.named(name).orElse(null);
+    if (format == null && !name.matches("(?i)csv|text(file)?")) {
+      refuse("the format `" + name + "`", span, "write TEXTFILE, PARQUET, ORC or AVRO");
     }
   }
 
   private void refuseClause(Text word) {
     String feature = "`" + word.span().text() + "` in CREATE TABLE";
-    if (word.value().matches("(?i)PARTITIONED|SERDE|ESCAPED|DEFINED|INHERITS|STORED")) {
+    if (word.value().matches("(?i)SERDE|ESCAPED|DEFINED|INHERITS|STORED")) {
       throw Diagnostic.unsupported(feature).at(word.span()).toException();
     }
     refuse(
@@ -175,9 +195,7 @@ public final class TableOptions {
     if (option != null) {
       properties.put(option.key(), new TableDefinition.Property(value, keySpan, valueSpan));
     } else if (key.equals("format")) {
-      if (!value.matches("(?i)csv|text(file)?")) {
-        refuse("the format `" + value + "`", valueSpan, "leave it out: tables are text");
-      }
+      storeAs(value, valueSpan);
     } else if (key.matches("(external_)?location")) {
       refuse(
           "the option `" + key + "`",

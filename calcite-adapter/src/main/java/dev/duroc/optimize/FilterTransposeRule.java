@@ -10,11 +10,13 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Pushes below an operator the predicates that read only fields which it passes through. */
 abstract class FilterTransposeRule<R extends SingleRel> extends DurocRule {
@@ -66,6 +68,14 @@ abstract class FilterTransposeRule<R extends SingleRel> extends DurocRule {
               .filter(above)
               .build());
     }
+  }
+
+  /** Whether values of a type that are equal as keys are the same, as 1.0 and 1.00 are not. */
+  static boolean hasOneFormPerKey(RelDataType type) {
+    return SqlTypeUtil.isIntType(type)
+        || SqlTypeUtil.isCharacter(type)
+        || SqlTypeUtil.isDatetime(type)
+        || SqlTypeUtil.isBoolean(type);
   }
 
   private static boolean cannotFail(RexNode predicate) {

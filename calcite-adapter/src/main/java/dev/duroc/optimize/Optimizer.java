@@ -55,13 +55,25 @@ public final class Optimizer {
       plan = new RulePhases(List.of(new PruneFalseFilterRule())).apply(plan);
     }
     if (contains(plan, node -> node instanceof Join)) {
-      plan = JoinReorderer.apply(JoinRules.PUSH_FILTERS.apply(plan), estimator);
+      plan = JoinRules.PUSH_FILTERS.apply(plan);
+      RelNode inferred = JoinPredicateInference.apply(plan);
+      plan =
+          JoinReorderer.apply(
+              inferred.equals(plan) ? plan : JoinRules.PUSH_FILTERS.apply(inferred), estimator);
     } else if (contains(
-        plan, node -> node instanceof Filter filter && computes(filter.getInput()))) {
+        plan, node -> node instanceof Filter filter && doesWork(filter.getInput()))) {
       plan = new RulePhases(transposeRules()).apply(plan);
     }
     if (contains(plan, node -> node instanceof Aggregate || node instanceof SetOp)) {
+      boolean filtersSets =
+          contains(
+              plan,
+              node ->
+                  node instanceof Filter filter
+                      && contains(filter.getInput(), SetOp.class::isInstance));
       plan = SET_OPERATIONS_AND_AGGREGATES.apply(plan);
+      // UNION, INTERSECT and EXCEPT are now aggregates of a UNION ALL, which filters can pass.
+      plan = filtersSets ? new RulePhases(transposeRules()).apply(plan) : plan;
     }
     if (contains(plan, node -> node instanceof Project project && project.containsOver())) {
       plan =
@@ -78,16 +90,20 @@ public final class Optimizer {
         new FilterProjectTransposeRule(),
         new FilterFlattenTransposeRule(),
         new FilterAggregateTransposeRule(),
+        new FilterWindowTransposeRule(),
+        new FilterSortTransposeRule(),
+        new FilterUnionTransposeRule(),
         new FilterMergeRule());
   }
 
-  /** Whether a plan evaluates anything that a filter below it would spare, and that might fail. */
-  private static boolean computes(RelNode plan) {
+  /** Whether a plan does anything that a filter below it would spare. If not, no rule is loaded. */
+  private static boolean doesWork(RelNode plan) {
     return contains(
         plan,
         node ->
             node instanceof Project project
-                && !project.getProjects().stream().allMatch(RexInputRef.class::isInstance));
+                ? !project.getProjects().stream().allMatch(RexInputRef.class::isInstance)
+                : !(node instanceof Filter || node.getInputs().isEmpty()));
   }
 
   /** A holder class, so that a script with no join does not pay for loading these rules. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.ColumnType;
 import dev.duroc.catalog.SchemaProvider;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Diagnostic;
@@ -32,6 +33,7 @@ import org.apache.calcite.schema.TranslatableTable;
 import org.apache.calcite.schema.impl.AbstractSchema;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.schema.lookup.Named;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -167,7 +169,27 @@ final class CatalogReader extends CalciteCatalogReader implements RelationResolv
     scans.putAll(query.tables());
     clauses.putAll(query.clauses());
     references.putAll(query.references());
-    return query.plan();
+    return names.namesFileColumn() && query.plan() instanceof FileScan scan
+        ? withFileName(scan)
+        : query.plan();
+  }
+
+  private FileScan withFileName(FileScan scan) {
+    if (scan.getRowType()
+            .getField(
+                FileScan.FILE_NAME_COLUMN, /* caseSensitive= */ false, /* elideRecord= */ false)
+        != null) {
+      return scan;
+    }
+    ColumnType text =
+        new ColumnType(SqlTypeName.VARCHAR, ColumnType.UNLIMITED, 0, /* inferred= */ false);
+    FileScan wider =
+        scan.withVirtualColumn(
+            FileScan.FILE_NAME_COLUMN,
+            text.toType(typeFactory),
+            new FileScan.Column(FileScan.Column.FILE_NAME, text, Span.NOWHERE));
+    scans.put(wider, requireNonNull(scans.get(scan)));
+    return wider;
   }
 
   private @Nullable Named<TranslatableTable> alias(String written) {

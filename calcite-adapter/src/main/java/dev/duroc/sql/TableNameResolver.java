@@ -1,5 +1,6 @@
 package dev.duroc.sql;
 
+import dev.duroc.algebra.FileScan;
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.DirectorySchema;
 import dev.duroc.catalog.RelationName;
@@ -26,16 +27,20 @@ import org.apache.calcite.util.Util;
  */
 final class TableNameResolver {
   private static final String[] EXTENSIONS = {
-    "csv", "tsv", "txt", "tbl", "json", "jsonl", "ndjson"
+    "csv", "tsv", "txt", "tbl", "json", "jsonl", "ndjson", "parquet", "orc", "avro"
   };
 
   private final Map<SqlParserPos, TableName> tables = new LinkedHashMap<>();
 
   private final Map<TableName, SchemaProvider> qualified = new LinkedHashMap<>();
   private final Namespace namespace;
+  private final boolean namesFileColumn;
 
   TableNameResolver(ParsedSql parsed, Namespace namespace) {
     this.namespace = namespace;
+    this.namesFileColumn =
+        parsed.index().namesIn(parsed.span()).stream()
+            .anyMatch(FileScan.FILE_NAME_COLUMN::equalsIgnoreCase);
     Map<String, String> paths = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (TableName table : parsed.tables()) {
       tables.put(ParsedSql.positionOf(table.span()), table);
@@ -56,6 +61,11 @@ final class TableNameResolver {
         qualified.put(table, namespace.require(RelationName.of(table)));
       }
     }
+  }
+
+  /** Whether the query asks for the files of its rows. */
+  boolean namesFileColumn() {
+    return namesFileColumn;
   }
 
   /** The name by which Calcite knows a schema. */

@@ -1,6 +1,7 @@
 package dev.duroc.runtime;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import dev.duroc.format.FileRange;
 import dev.duroc.value.Bytes;
 import java.io.Serializable;
@@ -37,7 +38,8 @@ public sealed interface Split extends Serializable {
     }
   }
 
-  record OfFile(FileRange range) implements InFile {}
+  /** A range to be scanned, with the values of the columns that are not in its file, by field. */
+  record OfFile(FileRange range, ImmutableMap<Integer, Object> virtualColumns) implements InFile {}
 
   /**
    * A range that is scanned only for its {@linkplain Task#summarizeQuotes quotes}, not for its

@@ -18,6 +18,8 @@ import dev.duroc.format.FileRange;
 import dev.duroc.format.ScanContext;
 import dev.duroc.format.ScanSpec;
 import dev.duroc.format.TextScan;
+import dev.duroc.format.binary.BinaryScan;
+import dev.duroc.format.binary.BinaryScanSpec;
 import dev.duroc.memory.PageStore;
 import dev.duroc.memory.SpillingBagBuilder;
 import dev.duroc.row.ByteArrayBuilder;
@@ -45,6 +47,7 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   private final IdentityHashMap<Diagnostic, Boolean> tentativeWarnings = new IdentityHashMap<>();
   private final RandomGenerator random;
   private @Nullable TextScan scan;
+  private @Nullable BinaryScan batches;
   private @Nullable TupleFunction exported;
   private StreamCommandRunner.@Nullable Result commandOutput;
   private Supplier<Optional<String>> inputRow = Optional::empty;
@@ -78,6 +81,18 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   /** Opens the task's split of a file. */
   public TextScan scan(ScanSpec spec) {
     return scan(spec, ((Split.OfFile) split).range());
+  }
+
+  /** Opens the task's split of a file that carries its own schema. */
+  public BinaryScan scanBatches(BinaryScanSpec spec) {
+    FileRange range = ((Split.OfFile) split).range();
+    batches = new BinaryScan(spec, range, this, sqlClock());
+    setInputRowDescriber(() -> Optional.of("in `" + range.file().name() + "`"));
+    return batches;
+  }
+
+  public @Nullable Object virtualColumn(int field) {
+    return ((Split.OfFile) split).virtualColumns().get(field);
   }
 
   private TextScan scan(ScanSpec spec, FileRange range) {
@@ -200,7 +215,7 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   }
 
   private long rowsScanned() {
-    return scan == null ? 0 : scan.rowsRead();
+    return scan != null ? scan.rowsRead() : batches != null ? batches.rowsRead() : 0;
   }
 
   @Override
@@ -256,6 +271,8 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
     try {
       if (scan != null) {
         scan.close();
+      } else if (batches != null) {
+        batches.close();
       }
       if (commandOutput != null) {
         context.badValues().countLines(commandOutput.file(), context);

@@ -58,7 +58,7 @@ public final class PlanExecutor {
     this.trace = null;
     this.stages = new StageRunner(context, Runnable::run);
     this.scans = new FileScanPlanner(context);
-    this.estimator = new CardinalityEstimator(this::bytesIfKnown);
+    this.estimator = new CardinalityEstimator(this::sizeIfKnown);
     this.plans = Optimizer.optimize(originalPlans, estimator);
     this.sharedPlans = new SharedPlanMaterializer(plans);
   }
@@ -75,14 +75,14 @@ public final class PlanExecutor {
   }
 
   /**
-   * Returns a scan's size, or 0 if its files cannot be read. The error then fails only the plans
+   * Returns a scan's size, unless its files cannot be read. The error then fails only the plans
    * that read those files, when they run.
    */
-  private long bytesIfKnown(FileScan scan) {
+  private CardinalityEstimator.ScanSize sizeIfKnown(FileScan scan) {
     try {
-      return scans.bytes(scan);
+      return scans.size(scan);
     } catch (DurocException e) {
-      return 0;
+      return CardinalityEstimator.ScanSize.UNKNOWN;
     }
   }
 

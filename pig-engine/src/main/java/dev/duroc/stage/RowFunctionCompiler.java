@@ -3,24 +3,19 @@ package dev.duroc.stage;
 import dev.duroc.algebra.InMemoryScan;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.TupleFunction;
-import dev.duroc.codegen.ClassBuilder;
 import dev.duroc.codegen.CodeBlock;
 import dev.duroc.codegen.GeneratedRow;
 import dev.duroc.codegen.GeneratedValue;
-import dev.duroc.codegen.Subroutine;
 import dev.duroc.codegen.TupleGenerator;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.optimize.Optimizer;
 import dev.duroc.optimize.join.CardinalityEstimator;
 import dev.duroc.runtime.ExecutionContext;
-import dev.duroc.runtime.ThreadJob;
-import dev.duroc.value.Tuple;
+import dev.duroc.stage.pipeline.TupleFunctions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.calcite.linq4j.tree.Expression;
-import org.apache.calcite.linq4j.tree.ParameterExpression;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Values;
@@ -38,23 +33,19 @@ public final class RowFunctionCompiler {
    * consist of projections over one {@link InMemoryScan}, or over one constant row.
    */
   public static TupleFunction compile(RelNode plan, ExecutionContext context) {
-    ClassBuilder code = new ClassBuilder();
-    ParameterExpression argument = code.newVariable(Tuple.class);
-    Subroutine body = code.newSubroutine();
     RelNode optimized =
-        Optimizer.optimize(List.of(plan), new CardinalityEstimator(scan -> 0)).get(0);
-    GeneratedRow row = rowOf(optimized, GeneratedValue.of(argument), body.body());
-    List<GeneratedValue> results =
-        IntStream.range(0, RelNodes.width(optimized))
-            .mapToObj(field -> row.get(field, body.body()))
-            .toList();
-    Expression function =
-        code.newFunction(
-            argument,
-            body,
-            body.body().toVariable(TupleGenerator.construct(results, body.body()).content()));
-    code.newPhase().call(ClassBuilder.TASK, "export", function);
-    return ThreadJob.functionOf(code.build(), context);
+        Optimizer.optimize(
+                List.of(plan),
+                new CardinalityEstimator(scan -> CardinalityEstimator.ScanSize.UNKNOWN))
+            .get(0);
+    return TupleFunctions.compile(
+        context,
+        (input, block) -> {
+          GeneratedRow row = rowOf(optimized, input, block);
+          return IntStream.range(0, RelNodes.width(optimized))
+              .mapToObj(field -> row.get(field, block))
+              .toList();
+        });
   }
 
   private static GeneratedRow rowOf(RelNode node, GeneratedValue input, CodeBlock block) {

@@ -9,7 +9,7 @@ import dev.duroc.stage.pipeline.PipelineBuilder;
 import dev.duroc.stage.pipeline.RowPacker;
 import dev.duroc.stage.pipeline.StageRunner;
 import dev.duroc.stage.required.RequiredProperties;
-import dev.duroc.stage.scan.FileScanPlanner;
+import dev.duroc.stage.scan.TextScanPlanner;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 
@@ -36,7 +36,7 @@ final class StreamPlanner {
           StageRunner.addInOrder(line, text, block);
         });
     PipelineBuilder.Source output =
-        FileScanPlanner.source(
+        TextScanPlanner.source(
             stream.output(),
             required,
             (spec, code) ->

@@ -1,5 +1,7 @@
 package dev.duroc.storage;
 
+import com.google.common.collect.Sets;
+import dev.duroc.catalog.FileNames;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.diagnostic.SpellingSuggester;
@@ -27,7 +29,11 @@ final class FileFinder {
   private final AccessControl accessControl;
   private final FilePath base;
 
-  FileFinder(Storage storage, AccessControl accessControl, FilePath base) {
+  /** See {@link dev.duroc.algebra.FileLocation#ofTable}. */
+  private final boolean ofTable;
+
+  FileFinder(Storage storage, AccessControl accessControl, FilePath base, boolean ofTable) {
+    this.ofTable = ofTable;
     this.storage = storage;
     this.accessControl = accessControl;
     this.base = base;
@@ -42,10 +48,13 @@ final class FileFinder {
         throw missing(member);
       }
       for (FileEntry match : matches) {
-        addFiles(withBlocks(match), new HashSet<>(), span, files);
+        if (!(member.endsWith("*") && isStray(match))) {
+          addFiles(withBlocks(match), new HashSet<>(), span, files);
+        }
       }
     }
-    return files;
+    // Under `**` a file can be found both by itself and in its folder.
+    return ofTable && list.contains("**") ? files.stream().distinct().toList() : files;
   }
 
   /**
@@ -105,6 +114,10 @@ final class FileFinder {
     List<String> rest = components.subList(1, components.size());
     if (!Glob.hasWildcard(component)) {
       return expandGlob(path.resolve(component), rest, wildcardsMatchHidden);
+    } else if (ofTable && component.equals("**") && !rest.isEmpty()) {
+      return storage.find(path).filter(FileEntry::isDirectory).stream()
+          .flatMap(top -> foldersUnder(top, Set.of()))
+          .flatMap(folder -> expandGlob(folder, rest, wildcardsMatchHidden));
     }
     Predicate<String> matcher = Glob.matcher(component);
     Stream<FileEntry> matches =
@@ -117,6 +130,23 @@ final class FileFinder {
         : matches
             .filter(FileEntry::isDirectory)
             .flatMap(entry -> expandGlob(entry.path(), rest, wildcardsMatchHidden));
+  }
+
+  /** A folder and all the folders below it. */
+  private Stream<FilePath> foldersUnder(FileEntry folder, Set<FilePath> enclosing) {
+    FilePath real = storage.realPath(folder.path());
+    if (enclosing.contains(real)) {
+      throw StorageErrors.linkLoop(folder.path().relativeTo(base));
+    }
+    return Stream.concat(
+        Stream.of(folder.path()),
+        visible(folder).stream()
+            .filter(FileEntry::isDirectory)
+            .flatMap(inner -> foldersUnder(inner, Sets.union(enclosing, Set.of(real)))));
+  }
+
+  private boolean isStray(FileEntry entry) {
+    return ofTable && !entry.isDirectory() && FileNames.isStray(entry.path().name());
   }
 
   private FileEntry checkReadable(FileEntry entry) {
@@ -162,7 +192,9 @@ final class FileFinder {
       throw StorageErrors.linkLoop(path.relativeTo(base));
     }
     for (FileEntry child : visible(entry)) {
-      addFiles(child, enclosing, span, files);
+      if (!isStray(child)) {
+        addFiles(child, enclosing, span, files);
+      }
     }
     enclosing.remove(real);
   }

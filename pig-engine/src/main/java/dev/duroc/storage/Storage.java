@@ -1,5 +1,6 @@
 package dev.duroc.storage;
 
+import com.google.common.collect.Lists;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.FileVersion;
 import dev.duroc.diagnostic.Diagnostic;
@@ -98,7 +99,8 @@ public final class Storage implements InputFiles, AutoCloseable {
   @Override
   public List<InputFile> list(FileLocation location) {
     try {
-      return finder(FilePath.of(location.base())).inputs(location.path(), location.span());
+      return new FileFinder(this, accessControl, FilePath.of(location.base()), location.ofTable())
+          .inputs(location.path(), location.span());
     } catch (DurocException e) {
       throw e.orAt(location.span());
     }
@@ -214,6 +216,12 @@ public final class Storage implements InputFiles, AutoCloseable {
   /** The entries of a directory that the session may see, in order of name. */
   public List<FileEntry> children(FilePath directory) {
     return allChildren(directory).stream().filter(entry -> mayRead(entry.path())).toList();
+  }
+
+  /** The names in a directory, in any order, including those that the session may not open. */
+  public List<String> names(FilePath directory) {
+    return Lists.transform(
+        read(directory, store -> store.childrenStartingWith(directory, "")), FilePath::name);
   }
 
   /** Whether a directory is empty, counting entries that the session may not see. */
@@ -365,7 +373,7 @@ public final class Storage implements InputFiles, AutoCloseable {
   }
 
   private FileFinder finder(FilePath base) {
-    return new FileFinder(this, accessControl, base);
+    return new FileFinder(this, accessControl, base, /* ofTable= */ false);
   }
 
   private <T> T read(FilePath path, Operation<T> operation) {

@@ -6,6 +6,7 @@ import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.PlanRewriter;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.rel.RelNode;
 import org.apache.commons.io.FilenameUtils;
 
@@ -40,7 +41,12 @@ public final class InputPathMatcher {
       return scan;
     }
     FileLocation resolved =
-        new FileLocation(matches.get(0).base(), matches.get(0).path(), written.span());
+        new FileLocation(
+            matches.get(0).base(),
+            matches.get(0).path(),
+            written.span(),
+            written.ofTable(),
+            Map.of());
     return new FileScan(
         scan.getCluster(), resolved, scan.format(), scan.getRowType(), scan.columns());
   }

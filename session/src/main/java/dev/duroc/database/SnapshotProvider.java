@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
+import dev.duroc.algebra.Dataset;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.FileScan;
@@ -219,7 +220,9 @@ final class SnapshotProvider {
           && loader.singleFileFormat() == null)) {
         SnapshotInputFiles.pathOf(scan.location()).ifPresent(paths::add);
       }
-      if (stores.catalog().dependencies().of(scan).filter(Dependency::located).isPresent()) {
+      // A dataset lists only the partitions that a query reads.
+      if (!(scan.format() instanceof Dataset)
+          && stores.catalog().dependencies().of(scan).filter(Dependency::located).isPresent()) {
         located.add(scan.location());
       }
     }

@@ -1,4 +1,6 @@
 package dev.duroc.sqlparser;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.PartitionedByContext;
+import com.google.common.collect.Iterables;
 
 import static dev.duroc.sqlparser.NodeFactory.token;
 
@@ -36,6 +38,10 @@ record TableBuilder(NodeFactory nodes) {
   TableSyntax table(TableBodyContext body) {
     List<Element> elements = elements(body.tableElement(), /* validated= */ true);
     DialectColumns.rowId(elements).ifPresent(elements::add);
+ // As in Hive, a partition key that has a type is one more column.
+ for (PartitionedByContext keys : Iterables.filter(body.tableOption(), PartitionedByContext.class)) {
+   keys.partitionKey().stream().filter(key -> key.dataType() != null).forEach(key -> elements.add(new TableSyntax.Column(token(key), new TypeBuilder(nodes).type(key.dataType()), null, List.of(), new Clause(nodes.span(key), Placement.LISTED))));
+ }
     return new TableSyntax(
         nodes.span(body), elements, new TableOptionBuilder(nodes).options(body.tableOption()));
   }

@@ -4,6 +4,7 @@ import static dev.duroc.sqlparser.NodeFactory.token;
 
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OptionTokenContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.PartitionedByContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PropertiesContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.StorageOptionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TableOptionContext;
@@ -58,6 +59,10 @@ record TableOptionBuilder(NodeFactory nodes) {
           .toList();
     } else if (option instanceof WithOptionsContext list) {
       return list.withOption().stream().map(this::withOption).toList();
+    } else if (option instanceof PartitionedByContext keys) {
+      return keys.partitionKey().stream()
+          .map(key -> new Option(Kind.PARTITION_KEY, Text.of(token(option)), Text.of(token(key))))
+          .toList();
     } else if (option instanceof StorageOptionContext) {
       return List.of();
     }
@@ -66,7 +71,7 @@ record TableOptionBuilder(NodeFactory nodes) {
           case "FIELDS" -> Kind.FIELD_DELIMITER;
           case "LINES" -> Kind.LINE_DELIMITER;
           case "LOCATION" -> Kind.LOCATION;
-          case "STORED" -> Kind.STORED_AS;
+          case "STORED", "USING" -> Kind.STORED_AS;
           case "COLLATE" -> Kind.COLLATION;
           default -> Kind.FIRST_SERIAL;
         };

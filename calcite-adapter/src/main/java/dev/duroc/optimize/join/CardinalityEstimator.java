@@ -6,7 +6,7 @@ import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.SharedPlan;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.function.ToLongFunction;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -20,18 +20,26 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** Estimates the size of a plan's result, using only the sizes of its input files. */
+/**
+ * Estimates the size of a plan's result, using only the sizes of its input files, or their rows
+ * where they record them.
+ */
 public final class CardinalityEstimator {
   private static final double BYTES_PER_NUMBER = 7;
   private static final double BYTES_PER_STRING = 20;
   private static final double GROUPING_SELECTIVITY = 0.1;
   static final double SEMI_JOIN_SELECTIVITY = 0.3;
 
-  private final ToLongFunction<FileScan> fileBytes;
+  /** What is known of the files of a scan. A number that is not known is 0. */
+  public record ScanSize(long bytes, long rows) {
+    public static final ScanSize UNKNOWN = new ScanSize(0, 0);
+  }
+
+  private final Function<FileScan, ScanSize> sizes;
   private final IdentityHashMap<RelNode, Double> rowCounts = new IdentityHashMap<>();
 
-  public CardinalityEstimator(ToLongFunction<FileScan> fileBytes) {
-    this.fileBytes = fileBytes;
+  public CardinalityEstimator(Function<FileScan, ScanSize> sizes) {
+    this.sizes = sizes;
   }
 
   /** The estimated size of the rows as text, in bytes. */
@@ -63,7 +71,8 @@ public final class CardinalityEstimator {
 
   private double estimateRows(RelNode plan) {
     if (plan instanceof FileScan scan) {
-      return 1 + (double) fileBytes.applyAsLong(scan) / rowBytes(scan);
+      ScanSize size = sizes.apply(scan);
+      return 1 + (size.rows() > 0 ? size.rows() : size.bytes() / rowBytes(scan));
     } else if (plan instanceof SharedPlan shared) {
       return rows(shared.plan());
     } else if (plan instanceof Values values) {

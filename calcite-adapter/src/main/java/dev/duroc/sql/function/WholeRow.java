@@ -2,6 +2,7 @@ package dev.duroc.sql.function;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.value.Tuple;
 import java.util.Arrays;
@@ -30,7 +31,7 @@ public final class WholeRow {
   private WholeRow() {}
 
   public static boolean isHidden(String column) {
-    return column.startsWith(HIDDEN);
+    return column.startsWith(HIDDEN) || column.equals(FileScan.FILE_NAME_COLUMN);
   }
 
   private static RelDataType typeOf(SqlOperatorBinding binding) {

@@ -2,6 +2,7 @@ package dev.duroc.sql.validate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.duroc.algebra.FileScan;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -422,5 +424,21 @@ public final class QueryValidator extends SqlValidatorImpl implements TypeSyntax
         .map(new SelectAliases(select, getWhereScope(select))::qualifyColumns)
         .ifPresent(select::setQualify);
     super.validateQualifyClause(select);
+  }
+
+  /** Is called for each column of a star, which leaves out the name of a table's file. */
+  @Override
+  protected void addToSelectList(
+      List<SqlNode> list,
+      Set<String> aliases,
+      List<Map.Entry<String, RelDataType>> fields,
+      SqlNode column,
+      SelectScope scope,
+      boolean includeSystemVars) {
+    if (!(column instanceof SqlIdentifier name
+        && Util.last(name.names).equals(FileScan.FILE_NAME_COLUMN)
+        && requireNonNull(scope.fullyQualify(name).namespace).getTable() != null)) {
+      super.addToSelectList(list, aliases, fields, column, scope, includeSystemVars);
+    }
   }
 }

@@ -5,11 +5,14 @@ import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.GroupKeySort;
 import dev.duroc.algebra.PigStream;
 import dev.duroc.algebra.RecursiveUnion;
+import dev.duroc.algebra.RelNodes;
+import dev.duroc.algebra.RexTrees;
 import dev.duroc.optimize.WindowNode;
 import dev.duroc.runtime.Stage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -19,7 +22,9 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -27,13 +32,16 @@ import org.apache.calcite.util.ImmutableBitSet;
  *
  * @param ordered whether the order of its rows can affect a result
  * @param rows how many of its first rows are read; any later rows may be omitted
+ * @param predicates conditions that a filter above will apply; rows that fail them may be omitted
  */
-public record RequiredProperties(RequiredFields fields, boolean ordered, long rows) {
+public record RequiredProperties(
+    RequiredFields fields, boolean ordered, long rows, List<RexNode> predicates) {
+  private static final int MAX_PREDICATE_SIZE = 10_000;
   public static final RequiredProperties EVERYTHING =
       new RequiredProperties(RequiredFields.WHOLE, true);
 
   private RequiredProperties(RequiredFields fields, boolean ordered) {
-    this(fields, ordered, Stage.ALL_ROWS);
+    this(fields, ordered, Stage.ALL_ROWS, List.of());
   }
 
   /** The fields of {@code node} that are used. */
@@ -43,7 +51,10 @@ public record RequiredProperties(RequiredFields fields, boolean ordered, long ro
 
   public RequiredProperties union(RequiredProperties other) {
     return new RequiredProperties(
-        fields.union(other.fields), ordered || other.ordered, Math.max(rows, other.rows));
+        fields.union(other.fields),
+        ordered || other.ordered,
+        Math.max(rows, other.rows),
+        predicates.stream().filter(other.predicates::contains).toList());
   }
 
   /**
@@ -54,9 +65,19 @@ public record RequiredProperties(RequiredFields fields, boolean ordered, long ro
       RequiredFieldsCollector collector = new RequiredFieldsCollector();
       expressions(project)
           .forEach((field, expression) -> collector.add(expression, fields.of(field)));
-      return new RequiredProperties(collector.fields(), ordered, rows);
+      return new RequiredProperties(collector.fields(), ordered, rows, below(project));
     } else if (node instanceof Filter filter) {
-      return also(RequiredFieldsCollector.of(List.of(filter.getCondition())));
+      RexNode condition = filter.getCondition();
+      return new RequiredProperties(
+          fields.union(RequiredFieldsCollector.of(List.of(condition))),
+          ordered,
+          Stage.ALL_ROWS,
+          RexUtil.isDeterministic(condition)
+              ? RelNodes.concat(
+                  predicates,
+                  RelOptUtil.conjunctions(
+                      RexUtil.expandSearch(node.getCluster().getRexBuilder(), null, condition)))
+              : List.of());
     } else if (node instanceof Flatten flatten) {
       return also(RequiredFields.ofFields(Map.of(flatten.field(), RequiredFields.SHAPE_ONLY)));
     } else if (node instanceof GroupKeySort order) {
@@ -68,7 +89,8 @@ public record RequiredProperties(RequiredFields fields, boolean ordered, long ro
       return new RequiredProperties(
           fields.union(RequiredFields.ofFields(keys)),
           true,
-          keys.isEmpty() ? RowLimit.of(sort).rowsRead(rows) : Stage.ALL_ROWS);
+          keys.isEmpty() ? RowLimit.of(sort).rowsRead(rows) : Stage.ALL_ROWS,
+          List.of());
     } else if (node instanceof Aggregate aggregate) {
       return new RequiredProperties(
           RequiredFields.ofFields(RelOptUtil.getAllFields(aggregate)), false);
@@ -88,7 +110,32 @@ public record RequiredProperties(RequiredFields fields, boolean ordered, long ro
     } else if (node instanceof Join join) {
       return onSide(join, input);
     }
-    return this;
+    return node.getInput(input).getRowType().equals(node.getRowType())
+        ? this
+        : new RequiredProperties(fields, ordered, rows, List.of());
+  }
+
+  /**
+   * The predicates in terms of a projection's input. They are only hints, so copying is harmless.
+   */
+  private List<RexNode> below(Project project) {
+    return predicates.stream()
+        .map(
+            predicate ->
+                RexTrees.replace(
+                    predicate,
+                    part ->
+                        part instanceof RexInputRef field
+                            ? project.getProjects().get(field.getIndex())
+                            : null))
+        .filter(
+            predicate -> {
+              AtomicInteger size = new AtomicInteger();
+              return !RexTrees.contains(
+                      predicate, part -> size.incrementAndGet() > MAX_PREDICATE_SIZE)
+                  && RexUtil.isDeterministic(predicate);
+            })
+        .toList();
   }
 
   /** The expressions of a projection that are used, by field. */

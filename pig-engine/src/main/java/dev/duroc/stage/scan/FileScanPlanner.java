@@ -1,47 +1,35 @@
 package dev.duroc.stage.scan;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.primitives.Ints;
+import dev.duroc.algebra.Dataset;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.FileScan;
-import dev.duroc.algebra.PhysicalType;
-import dev.duroc.algebra.RowRange;
-import dev.duroc.algebra.SniffResult;
-import dev.duroc.codegen.BooleanExpressions;
+import dev.duroc.algebra.RelNodes;
 import dev.duroc.codegen.ClassBuilder;
-import dev.duroc.codegen.CodeBlock;
-import dev.duroc.codegen.GeneratedValue;
+import dev.duroc.diagnostic.DurocException;
 import dev.duroc.format.FileRange;
-import dev.duroc.format.FileSplitter;
-import dev.duroc.format.ScanSpec;
-import dev.duroc.format.TextScan;
-import dev.duroc.row.MutableDecimal;
-import dev.duroc.row.Slice;
+import dev.duroc.optimize.join.CardinalityEstimator;
 import dev.duroc.runtime.ExecutionContext;
 import dev.duroc.runtime.Split;
 import dev.duroc.stage.pipeline.PipelineBuilder;
-import dev.duroc.stage.required.RequiredFields;
 import dev.duroc.stage.required.RequiredProperties;
 import dev.duroc.storage.fs.InputFile;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.BiFunction;
-import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
-/** Plans file scans. A column is converted lazily, where the pipeline first uses it. */
+/**
+ * Plans file scans. It prunes partitions, lists the files, and has the planner of their format
+ * divide them into splits and generate the loop over each.
+ */
 public final class FileScanPlanner {
+  static final long MAX_SPLIT_BYTES = 32 << 20;
   private static final long MIN_SPLIT_BYTES = 1 << 20;
-  private static final long MAX_SPLIT_BYTES = 32 << 20;
 
   /** Several tasks for each thread, so that they all finish at about the same time. */
   private static final int SPLITS_PER_FILE_SET = 16;
@@ -55,199 +43,103 @@ public final class FileScanPlanner {
     this.loaders = new LoaderScanPlanner(context);
   }
 
-  public long bytes(FileScan scan) {
+  public CardinalityEstimator.ScanSize size(FileScan scan) {
     if (scan.format() instanceof FileFormat.Loader loader && loader.singleFileFormat() == null) {
-      return loaders.bytes(scan, loader);
+      return new CardinalityEstimator.ScanSize(loaders.bytes(scan, loader), 0);
+    } else if (scan.format() instanceof Dataset dataset) {
+      return new CardinalityEstimator.ScanSize(dataset.estimatedBytes(), 0);
     }
-    return files(scan).stream().mapToLong(InputFile::size).sum();
-  }
-
-  private List<InputFile> files(FileScan scan) {
-    return listings.computeIfAbsent(scan.location(), context.inputs()::list);
+    List<InputFile> files = files(scan.location());
+    return new CardinalityEstimator.ScanSize(
+        bytesOf(files),
+        scan.format() instanceof FileFormat.Binary binary
+            ? new BinaryScanPlanner(context, scan, binary).rows(files)
+            : 0);
   }
 
   public PipelineBuilder plan(FileScan scan, RequiredProperties required) {
     if (scan.format() instanceof FileFormat.Loader loader) {
-      return loader.singleFileFormat() != null && files(scan).size() == 1
-          ? plan(
-              new FileScan(
-                  scan.getCluster(),
-                  scan.location(),
-                  loader.singleFileFormat(),
-                  scan.getRowType(),
-                  scan.columns()),
-              required)
+      return loader.singleFileFormat() != null && files(scan.location()).size() == 1
+          ? plan(scan.readAs(loader.singleFileFormat(), scan.columns()), required)
           : loaders.plan(scan, loader, required);
+    } else if (scan.format() instanceof Dataset dataset) {
+      PartitionPruner pruner =
+          new PartitionPruner(scan, dataset.partitionColumns(), required.predicates(), context);
+      try {
+        return PipelineBuilder.union(
+            dataset.fragments(pruner, scan.location().span()).stream()
+                .map(fragment -> plan(scan, dataset, fragment, required))
+                .toList());
+      } catch (DurocException e) {
+        throw e.orAt(scan.location().span());
+      }
     }
-    long splitBytes =
-        Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, bytes(scan) / SPLITS_PER_FILE_SET));
-    splitBytes = Math.max(splitBytes, context.workers().minTaskBytes(bytes(scan)));
-    if (scan.format() instanceof FileFormat.ExcelCsv csv && csv.multiline()) {
-      // After a stray quote the rows depend on where the file is split, so it is split as rarely as
-      // in Pig.
-      splitBytes = MAX_SPLIT_BYTES;
-    }
-    SniffResult sniffResult =
-        scan.format() instanceof FileFormat.TableFormat table
-            ? table.sniffResult()
-            : SniffResult.NONE;
-    warn(sniffResult, scan, required);
-    Map<URI, RowRange> rowRanges = rowRanges(sniffResult, scan.location());
-    List<FileRange> files =
-        files(scan).stream()
-            .map(file -> FileRange.whole(file, rowRanges.getOrDefault(file.uri(), RowRange.PLAIN)))
-            .toList();
-    List<Split> splits =
-        FileSplitter.of(
-                files,
-                scan.format(),
-                splitBytes,
-                context,
-                ranges -> SplitBoundaryScan.of(ranges, scan.format(), context))
-            .stream()
-            .<Split>map(Split.OfFile::new)
-            .toList();
-    return PipelineBuilder.from(
-        source(scan, required, (spec, code) -> Expressions.call(ClassBuilder.TASK, "scan", spec)),
-        splits);
+    return plan(scan, files(scan.location()), Map.of(), required);
   }
 
-  /**
-   * Returns the loop over a scan's rows. {@code open} generates the code that opens a {@link
-   * TextScan} from the {@link ScanSpec}.
-   */
-  public static PipelineBuilder.Source source(
+  static long bytesOf(List<InputFile> files) {
+    return files.stream().mapToLong(InputFile::size).sum();
+  }
+
+  private PipelineBuilder plan(
+      FileScan scan, Dataset dataset, Dataset.Fragment fragment, RequiredProperties required) {
+    List<InputFile> files = new ArrayList<>();
+    Map<URI, Map<Integer, @Nullable Object>> partitions = new HashMap<>();
+    for (Dataset.Part part : fragment.parts()) {
+      Map<Integer, @Nullable Object> values = new HashMap<>();
+      dataset
+          .partitionColumns()
+          .forEach(field -> values.put(field, part.partitionValues().get(values.size())));
+      for (InputFile file : context.inputs().list(part.location())) {
+        files.add(file);
+        partitions.put(file.uri(), values);
+      }
+    }
+    List<FileScan.Column> virtual = Util.skip(scan.columns(), fragment.columns().size());
+    return plan(
+        scan.readAs(fragment.format(), RelNodes.concat(fragment.columns(), virtual)),
+        files,
+        partitions,
+        required);
+  }
+
+  private PipelineBuilder plan(
       FileScan scan,
-      RequiredProperties required,
-      BiFunction<Expression, ClassBuilder, Expression> open) {
-    ScanSpec spec = spec(scan, required);
-    return (block, next) -> {
-      Expression reader =
-          block.toVariable(open.apply(block.code().constant(ScanSpec.class, spec), block.code()));
-      next.accept(
-          PipelineBuilder.loopOver(reader, block),
-          (field, where) ->
-              where.memoize(
-                  List.of(reader, field),
-                  () ->
-                      scan.columns().isEmpty()
-                          ? readRecord(required.fields().of(0), reader, where)
-                          : readColumn(scan, field, reader, where)));
-    };
-  }
-
-  private Map<URI, RowRange> rowRanges(SniffResult sniffResult, FileLocation table) {
-    Map<URI, RowRange> rowRanges = new HashMap<>();
-    sniffResult
-        .rowRanges()
-        .forEach(
-            (path, rowRange) ->
-                context
-                    .inputs()
-                    .list(new FileLocation(table.base(), path, table.span()))
-                    .forEach(file -> rowRanges.put(file.uri(), rowRange)));
-    return rowRanges;
-  }
-
-  private void warn(SniffResult sniffResult, FileScan scan, RequiredProperties required) {
-    Set<Integer> concerned = new HashSet<>(Set.of(SniffResult.Note.WHOLE_TABLE));
-    for (int i = 0; i < scan.columns().size(); i++) {
-      if (required.fields().uses(i)) {
-        concerned.add(scan.columns().get(i).position());
-      }
+      List<InputFile> files,
+      Map<URI, Map<Integer, @Nullable Object>> partitions,
+      RequiredProperties required) {
+    long bytes = bytesOf(files);
+    long splitBytes =
+        Math.max(
+            Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, bytes / SPLITS_PER_FILE_SET)),
+            context.workers().minTaskBytes(bytes));
+    List<FileRange> ranges;
+    PipelineBuilder.Source source;
+    if (scan.format() instanceof FileFormat.Binary binary) {
+      BinaryScanPlanner planner = new BinaryScanPlanner(context, scan, binary);
+      ranges = planner.ranges(files, required, splitBytes);
+      source = planner.source(required);
+    } else {
+      ranges = new TextScanPlanner(context).ranges(scan, files, required, splitBytes);
+      source =
+          TextScanPlanner.source(
+              scan, required, (spec, code) -> Expressions.call(ClassBuilder.TASK, "scan", spec));
     }
-    sniffResult.notes().stream()
-        .filter(note -> concerned.contains(note.position()))
-        .forEach(note -> context.badValues().warn(note.warning().orAt(scan.location().span())));
+    return PipelineBuilder.from(
+        source,
+        ranges.stream()
+            .<Split>map(
+                range ->
+                    new Split.OfFile(
+                        range,
+                        VirtualColumns.valuesOf(
+                            scan,
+                            range.file(),
+                            partitions.getOrDefault(range.file().uri(), Map.of()))))
+            .toList());
   }
 
-  private static ScanSpec spec(FileScan scan, RequiredProperties required) {
-    ImmutableList.Builder<ScanSpec.Column> columns = ImmutableList.builder();
-    int fieldsWanted = 0;
-    for (int i = 0; i < scan.columns().size(); i++) {
-      RelDataTypeField field = scan.getRowType().getFieldList().get(i);
-      FileScan.Column column = scan.columns().get(i);
-      columns.add(ScanSpec.Column.of(field.getName(), field.getType(), column));
-      if (required.fields().uses(i)) {
-        fieldsWanted = Math.max(fieldsWanted, column.position() + 1);
-      }
-    }
-    if (scan.columns().isEmpty()) {
-      RequiredFields record = required.fields().of(0);
-      fieldsWanted =
-          record.isWhole()
-              ? ScanSpec.UNLIMITED
-              : record.subfields().isEmpty() ? 0 : record.subfields().lastKey() + 1;
-    }
-    return new ScanSpec(scan.format(), columns.build(), fieldsWanted);
-  }
-
-  private static GeneratedValue readRecord(
-      RequiredFields fields, Expression reader, CodeBlock block) {
-    if (fields.isWhole()) {
-      return GeneratedValue.of(block.toVariable(Expressions.call(reader, "readRecord")));
-    }
-    ClassBuilder code = block.code();
-    Expression positions =
-        code.once(code.constant(int[].class, Ints.toArray(fields.subfields().keySet())));
-    return GeneratedValue.of(
-        block.toVariable(Expressions.call(reader, "readPositions", positions)));
-  }
-
-  private static GeneratedValue readColumn(
-      FileScan scan, int field, Expression reader, CodeBlock block) {
-    RelDataType type = scan.getRowType().getFieldList().get(field).getType();
-    Expression column = Expressions.constant(field);
-    if (scan.columns().get(field).position() == FileScan.Column.ROW_ID) {
-      return GeneratedValue.of(block.toVariable(Expressions.call(reader, "rowId")))
-          .asType(type, block);
-    } else if (scan.format().tag() != FileFormat.Tag.NONE
-        && scan.columns().get(field).position() == 0) {
-      return readObject(reader, "readTag", column, block).asType(type, block);
-    }
-    GeneratedValue value =
-        switch (PhysicalType.of(type)) {
-          case TEXT -> {
-            if (!SqlTypeUtil.isCharacter(type)) {
-              yield readObject(reader, "readValue", column, block);
-            }
-            Expression text = block.code().newObject(Slice.class);
-            yield new GeneratedValue(
-                block.toVariable(
-                    BooleanExpressions.not(Expressions.call(reader, "readText", column, text))),
-                text);
-          }
-          case DOUBLE -> readPrimitive(reader, "readDouble", column, "doubleValue", block);
-          case DECIMAL, BIG_DECIMAL -> {
-            Expression number = block.code().newObject(MutableDecimal.class);
-            yield new GeneratedValue(
-                block.toVariable(
-                    BooleanExpressions.not(
-                        Expressions.call(reader, "readDecimal", column, number))),
-                number);
-          }
-          case ANY -> readObject(reader, "readBytes", column, block);
-          default -> {
-            if (type.getSqlTypeName() == SqlTypeName.DATE) {
-              yield readPrimitive(reader, "readDate", column, "longValue", block);
-            }
-            yield SqlTypeUtil.isIntType(type)
-                ? readPrimitive(reader, "readInteger", column, "longValue", block)
-                : readObject(reader, "readValue", column, block);
-          }
-        };
-    return value.asType(type, block);
-  }
-
-  private static GeneratedValue readPrimitive(
-      Expression reader, String read, Expression column, String get, CodeBlock block) {
-    Expression isNull =
-        block.toVariable(BooleanExpressions.not(Expressions.call(reader, read, column)));
-    return new GeneratedValue(isNull, block.toVariable(Expressions.call(reader, get)));
-  }
-
-  private static GeneratedValue readObject(
-      Expression reader, String read, Expression column, CodeBlock block) {
-    return GeneratedValue.ofObject(block.toVariable(Expressions.call(reader, read, column)));
+  private List<InputFile> files(FileLocation location) {
+    return listings.computeIfAbsent(location, context.inputs()::list);
   }
 }

@@ -39,6 +39,9 @@ record OverlayFileStore(FileStore disk, FileOverlay overlay) implements FileStor
 
   @Override
   public List<FilePath> childrenStartingWith(FilePath directory, String prefix) throws IOException {
+    if (overlay.equals(FileOverlay.EMPTY)) {
+      return disk.childrenStartingWith(directory, prefix);
+    }
     return children(directory).stream()
         .map(FileEntry::path)
         .filter(path -> path.name().startsWith(prefix))

@@ -2,11 +2,16 @@ package dev.duroc.database.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.FileVersion;
 import dev.duroc.catalog.DataDirectory;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.format.binary.BinaryFiles;
 import dev.duroc.storage.Storage;
+import dev.duroc.storage.fs.FileEntry;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.table.SnapshotInputFiles;
 import dev.duroc.storage.table.TableFolder;
@@ -17,15 +22,27 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import dev.duroc.sqltype.DataType;
 
 /** Exposes a session's data directory to the catalog, subject to access control. */
 final class StorageDataDirectory implements DataDirectory {
+  private static final int MAX_LISTINGS = 100;
+
   private final Storage storage;
   private final FilePath root;
   private final Supplier<Map<String, String>> settings;
 
-  StorageDataDirectory(Storage storage, FilePath root, Supplier<Map<String, String>> settings) {
+  /** Returns the disk if other sessions may be committing to it, and otherwise empty. */
+  private final Supplier<Optional<Storage>> sharedDisk;
+
+  StorageDataDirectory(
+      Storage storage,
+      FilePath root,
+      Supplier<Map<String, String>> settings,
+      Supplier<Optional<Storage>> sharedDisk) {
+    this.sharedDisk = sharedDisk;
     this.storage = storage;
     this.root = root;
     this.settings = settings;
@@ -38,15 +55,54 @@ final class StorageDataDirectory implements DataDirectory {
 
   @Override
   public List<Entry> list(String directory) {
-    FilePath path = directory.isEmpty() ? root : storage.resolve(root, directory);
-    if (storage.find(path).filter(entry -> entry.isDirectory()).isEmpty()) {
+    if (!isFolder(directory)) {
       return List.of();
     }
-    return storage.children(path).stream()
+    return storage.children(pathOf(directory)).stream()
         .map(
             child ->
                 new Entry(child.path().name(), child.isDirectory(), child.size(), child.version()))
         .toList();
+  }
+
+  @Override
+  public List<String> names(String directory) {
+    return isFolder(directory) ? storage.names(pathOf(directory)) : List.of();
+  }
+
+  @Override
+  public boolean isFolder(String path) {
+    FilePath folder = pathOf(path);
+    return folder.isValid() && storage.find(folder).filter(FileEntry::isDirectory).isPresent();
+  }
+
+  @Override
+  public <T> T betweenCommits(Function<DataDirectory, T> listing) {
+    Storage disk = sharedDisk.get().orElse(null);
+    if (disk == null) {
+      return listing.apply(this);
+    }
+    for (int attempt = 0; attempt < MAX_LISTINGS; attempt++) {
+      CommittedState committed = new CommittedState(disk, root);
+      T found =
+          listing.apply(
+              new StorageDataDirectory(
+                  committed.overlay().over(disk), root, settings, Optional::empty));
+      if (!committed.mayHaveChanged()) {
+        return found;
+      }
+    }
+    throw Diagnostic.error(
+            ErrorCode.SERIALIZATION_FAILURE, "the tables changed each time that they were listed")
+        .fix("run this again")
+        .toException();
+  }
+
+  @Override
+  public DataType schemaOf(String file, BinaryFormat format, boolean logicalTypes) {
+    return BinaryFiles.open(
+            storage, storage.list(locate(file, Span.NOWHERE)).get(0), format, logicalTypes)
+        .schema();
   }
 
   @Override
@@ -58,7 +114,7 @@ final class StorageDataDirectory implements DataDirectory {
   /** Nothing needs escaping, because a path that exists is never taken for a glob. */
   @Override
   public FileLocation locate(String path, Span span) {
-    return new FileLocation(root.toUri(), path, span);
+    return FileLocation.ofTable(root.toUri(), path, span);
   }
 
   @Override
@@ -95,5 +151,9 @@ final class StorageDataDirectory implements DataDirectory {
     return StoredForm.of(storage, directory)
         .map(form -> form.ignoresQualifiersIn(view))
         .orElseGet(() -> StoredForm.wasWrittenIn(storage, directory));
+  }
+
+  private FilePath pathOf(String directory) {
+    return directory.isEmpty() ? root : storage.resolve(root, directory);
   }
 }

@@ -29,6 +29,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -73,7 +74,13 @@ public final class TableStore {
     this.persistent = persistent;
     this.committed = new CommittedState(disk, root);
     this.storage = FileOverlay.over(disk, this::overlay);
-    this.catalog = new DirectoryCatalog(new StorageDataDirectory(storage, root, settings));
+    this.catalog =
+        new DirectoryCatalog(
+            new StorageDataDirectory(
+                storage,
+                root,
+                settings,
+                () -> Optional.of(disk).filter(unused -> persistent && !isWriting())));
   }
 
   public DirectoryCatalog catalog() {

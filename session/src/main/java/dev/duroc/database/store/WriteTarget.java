@@ -123,7 +123,7 @@ public record WriteTarget(
     if (location.owner() == TableLocation.Owner.USER) {
       return store
           .storage()
-          .list(new FileLocation(store.root().toUri(), provider().table().path(), Span.NOWHERE))
+          .list(FileLocation.ofTable(store.root().toUri(), provider().table().path(), Span.NOWHERE))
           .stream()
           .flatMap(file -> store.storage().find(FilePath.of(file.uri())).stream())
           .toList();
@@ -156,19 +156,10 @@ public record WriteTarget(
     FileScan scan = (FileScan) scan(context);
     ColumnType bigint =
         new ColumnType(SqlTypeName.BIGINT, ColumnType.UNLIMITED, 0, /* inferred= */ false);
-    return new FileScan(
-        scan.getCluster(),
-        scan.location(),
-        scan.format(),
-        scan.getCluster()
-            .getTypeFactory()
-            .builder()
-            .addAll(scan.getRowType().getFieldList())
-            .add(ROW_ID, SqlTypeName.BIGINT)
-            .build(),
-        RelNodes.concat(
-            scan.columns(),
-            List.of(new FileScan.Column(FileScan.Column.ROW_ID, bigint, Span.NOWHERE))));
+    return scan.withVirtualColumn(
+        ROW_ID,
+        scan.getCluster().getTypeFactory().createSqlType(SqlTypeName.BIGINT),
+        new FileScan.Column(FileScan.Column.ROW_ID, bigint, Span.NOWHERE));
   }
 
   /** Reads each row, with only the fields at some positions. */

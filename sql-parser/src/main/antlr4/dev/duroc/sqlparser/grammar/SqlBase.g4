@@ -188,6 +188,8 @@ defaultValue
         | 'REFERENCES' | 'CHECK' | 'CONSTRAINT' | 'COMMENT' | 'ON' | 'COLLATE'))*
     ;
 
+partitionKey : label dataType? ('COMMENT' quoted)? ;
+
 sequenceOptions : '(' (sequenceOption | ~')')* ')' ;
 sequenceOption : kind=('START' | 'RESTART' | 'INCREMENT' | 'MINVALUE') ('WITH' | 'BY')? signedNumber ;
 
@@ -199,6 +201,8 @@ tableOption
     | 'WITH' '(' withOption (',' withOption)* ','? ')'                                   # withOptions
     | 'AUTO_INCREMENT' '='? NUMBER                                                       # firstSerial
     | 'STORED' 'AS' label                                                                # storedAs
+    | 'USING' label                                                                      # storedAs
+    | 'PARTITIONED' 'BY' '(' partitionKey (',' partitionKey)* ')'                        # partitionedBy
     | 'COLLATE' '='? (label | STRING)                                                    # tableCollation
     // No column holds a collection, and buckets only arrange the rows.
     | ( ('COLLECTION' 'ITEMS' | 'MAP' 'KEYS') 'TERMINATED' 'BY' quoted
@@ -271,8 +275,8 @@ clauseToken : ~(';' | 'CREATE' | 'INSERT' | 'DROP' | 'UPDATE' | 'DELETE' | 'SELE
 
 dml
     : 'INSERT' 'OVERWRITE' local='LOCAL'? 'DIRECTORY' quoted tableOption* query          # insertDirectory
-    | 'INSERT' (overwrite='OVERWRITE' | 'OR'? ignore='IGNORE')? 'INTO'? 'TABLE'? qualifiedName ('AS' alias)? nameList?
-        overriding? ('DEFAULT' 'VALUES' | query | assignments) onConflict? returning?    # insert
+    | 'INSERT' (overwrite='OVERWRITE' | 'OR'? ignore='IGNORE')? 'INTO'? 'TABLE'? qualifiedName ('AS' alias)?
+        partitionSpec? nameList? overriding? ('DEFAULT' 'VALUES' | query | assignments) onConflict? returning?    # insert
     | 'INSERT' 'ALL' insertTarget+ query                                                 # insertAll
     | 'UPDATE' 'ONLY'? qualifiedName ('AS'? alias)?
         join* (',' relation)* assignments from? where? returning?                        # update
@@ -299,6 +303,8 @@ valuesItem
     | expression                                                                         # expressionItem
     ;
 
+partitionSpec : 'PARTITION' '(' partitionValue (',' partitionValue)* ')' ;
+partitionValue : label ('=' valuesItem)? ;
 overriding : 'OVERRIDING' 'SYSTEM' 'VALUE' ;
 using : 'USING' relation (',' relation)* ;
 returning : 'RETURNING' selectItem (',' selectItem)* ;
@@ -608,6 +614,7 @@ nonReserved
     | 'LINES' | 'LOAD' | 'LOCAL' | 'LOCATION' | 'LOCK' | 'MAP' | 'MATERIALIZED' | 'MINUTE' | 'MINUTES'
     | 'MINVALUE' | 'MONTH' | 'MONTHS' | 'NEXT' | 'NEXTVAL' | 'NO' | 'NOLOCK' | 'PERCENT' | 'NOTHING' | 'NULLS' | 'OBJECT' | 'OF' | 'OJ'
     | 'ONLY' | 'OPERATOR' | 'ORDINALITY' | 'OTHERS' | 'OVER' | 'OVERLAY' | 'OVERWRITE' | 'OWNER' | 'PARTITION'
+    | 'PARTITIONED'
     | 'PIG' | 'PLACING' | 'PLAN' | 'POSITION' | 'PRAGMA' | 'PRECEDING' | 'PRECISION' | 'PRESERVE' | 'PRIMARY'
     | 'PURGE' | 'QUARTER' | 'QUARTERS' | 'RANGE' | 'READ' | 'RECURSIVE' | 'REFERENCES' | 'REPLACE' | 'RESET'
     | 'RESPECT' | 'RESTART' | 'RESTRICT' | 'ROLLBACK' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SAFE_CAST' | 'SCALAR'

@@ -186,6 +186,8 @@ public record TableSyntax(Span span, List<Element> elements, List<Option> option
       WITH,
       FIRST_SERIAL,
       STORED_AS,
+      /** A column of PARTITIONED BY. */
+      PARTITION_KEY,
       COLLATION,
       UNKNOWN
     }

@@ -8,6 +8,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.catalog.DataDirectory;
 import dev.duroc.catalog.DefinitionEditor;
@@ -33,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.io.FilenameUtils;
+import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -230,6 +232,11 @@ final class DirectoryOverlay implements DataDirectory, GivenData {
     return files.containsKey(file)
         ? new ByteArrayInputStream(files.get(file))
         : real.catalog().directory().open(file);
+  }
+
+  @Override
+  public DataType schemaOf(String file, BinaryFormat format, boolean logicalTypes) {
+    return real.catalog().directory().schemaOf(file, format, logicalTypes);
   }
 
   @Override

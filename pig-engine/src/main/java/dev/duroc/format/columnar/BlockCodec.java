@@ -1,0 +1,30 @@
+package dev.duroc.format.columnar;
+
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.Span;
+import java.util.Locale;
+
+/** The compression within a file that Duroc writes. */
+public enum BlockCodec {
+  UNCOMPRESSED,
+  SNAPPY,
+  GZIP,
+  ZSTD,
+  LZ4;
+
+  /** Finds a codec by the name that Hive, Spark or DuckDB gives it. */
+  public static BlockCodec named(String name, Span span) {
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "none", "null", "uncompressed" -> UNCOMPRESSED;
+      case "snappy" -> SNAPPY;
+      case "gzip", "zlib", "deflate" -> GZIP;
+      case "zstd", "zstandard" -> ZSTD;
+      case "lz4", "lz4_raw" -> LZ4;
+      default ->
+          throw Diagnostic.unsupported("the compression `" + name + "`")
+              .at(span)
+              .fix("write snappy, zstd, gzip, lz4 or none")
+              .toException();
+    };
+  }
+}
