@@ -14,8 +14,11 @@ import dev.duroc.builtin.type.PigType;
 import dev.duroc.builtin.type.Schema;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sqltype.BinaryType;
+import dev.duroc.sqltype.ByteStrings;
 import dev.duroc.sqltype.SqlValueFormatter;
 import dev.duroc.value.Bag;
+import dev.duroc.value.Bytes;
 import dev.duroc.value.PigValueFormatter;
 import dev.duroc.value.Timestamps;
 import dev.duroc.value.Tuple;
@@ -71,7 +74,8 @@ public final class PigSqlConversions {
       List<RelDataType> parts =
           type.isStruct() ? RelOptUtil.getFieldTypeList(type) : Stream.ofNullable(element).toList();
       return new SqlType(
-          type.getSqlTypeName(), parts.stream().map(SqlType::of).collect(toImmutableList()));
+          BinaryType.BYTEA.matches(type) ? SqlTypeName.BINARY : type.getSqlTypeName(),
+          parts.stream().map(SqlType::of).collect(toImmutableList()));
     }
   }
 
@@ -86,6 +90,7 @@ public final class PigSqlConversions {
       case FLOAT, DOUBLE -> PigType.DOUBLE;
       case DECIMAL -> PigType.BIGDECIMAL;
       case DATE, TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> PigType.DATETIME;
+      case VARBINARY -> BinaryType.BYTEA.matches(type) ? PigType.BYTEARRAY : PigType.CHARARRAY;
       case ROW -> PigType.tuple(fieldsOf(type));
       case MAP -> PigType.map(pigType(requireNonNull(type.getValueType())));
       case ARRAY -> {
@@ -207,6 +212,7 @@ public final class PigSqlConversions {
                   context,
                   ((Tuple) value).fields(),
                   each -> Tuple.of(toPig(context, parts.get(0), each)));
+      case BINARY -> new Bytes(ByteStrings.toBytes((String) value));
       case VARBINARY -> value.toString();
       default -> SqlValueFormatter.write(value, type.name());
     };

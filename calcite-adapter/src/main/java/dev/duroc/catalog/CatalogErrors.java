@@ -242,4 +242,19 @@ public final class CatalogErrors {
         .fix("to use all of them, first run `SET tables.sample 'all';`")
         .toException();
   }
+
+  static DurocException storedOtherwise(TableDefinition table, String folder) {
+    return malformed("`" + folder + "` holds plain text that Duroc wrote")
+        .at(table.span())
+        .because("this declaration has STORED AS or PARTITIONED BY")
+        .fix("copy the rows with CREATE TABLE ... AS, under another name")
+        .toException();
+  }
+
+  static Diagnostic badPartitionKey(String key, String why, Span table) {
+    return Diagnostic.error(
+            ErrorCode.INVALID_TABLE_DEFINITION, "`" + key + "` cannot be a partition key")
+        .at(table)
+        .because(why);
+  }
 }

@@ -197,7 +197,9 @@ public final class DirectorySchema implements SchemaProvider {
     if (definition != null) {
       String managed =
           requireNonNullElse(location, prefix + ManagedTableFactory.folder(entries, name));
-      if (directory.isManaged(managed)) {
+      if (directory.isManaged(managed) && !definition.storage().isPlain()) {
+        throw CatalogErrors.storedOtherwise(definition, managed);
+      } else if (directory.isManaged(managed)) {
         return Optional.of(ManagedTableFactory.describe(definition, managed));
       }
     }

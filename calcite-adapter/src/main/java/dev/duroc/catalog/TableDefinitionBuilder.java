@@ -101,8 +101,26 @@ final class TableDefinitionBuilder {
         Map.copyOf(defaults),
         Set.copyOf(serials),
         requireNonNullElse(firstSerial, options.firstSerial()),
-        options.unsupported(),
+        options.unsupported() == null ? checkPartitionKeys(built) : options.unsupported(),
         unwritable);
+  }
+
+  private @Nullable Diagnostic checkPartitionKeys(List<Table.Column> built) {
+    List<Table.Column> remaining = new ArrayList<>(built);
+    for (String key : asDeclared(options.partitionKeys())) {
+      if (!remaining.removeIf(
+          column -> column.name().equals(key) && column.type().nested() == null)) {
+        return CatalogErrors.badPartitionKey(
+            key, "it must be named once, and be a column of a simple type", name.span());
+      } else if (remaining.isEmpty()) {
+        return CatalogErrors.badPartitionKey(
+            key, "the files would have no column left", name.span());
+      } else if (FileNames.isHidden(key)) {
+        return CatalogErrors.badPartitionKey(
+            key, "a folder whose name starts so is skipped", name.span());
+      }
+    }
+    return null;
   }
 
   private @Nullable Collation collationOf(TableSyntax.Column column) {

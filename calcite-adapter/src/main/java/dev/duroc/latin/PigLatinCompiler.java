@@ -1,5 +1,6 @@
 package dev.duroc.latin;
 
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.diagnostic.Diagnostic;
@@ -8,6 +9,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.latin.bind.Binder;
 import dev.duroc.latin.bind.scope.BinderContext;
 import dev.duroc.latin.bind.storage.PigStorageOptions;
+import dev.duroc.latin.bind.storage.SqlRelationBinder;
 import dev.duroc.latin.extension.UserCodeResolver;
 import dev.duroc.latin.lower.RelationLowering;
 import dev.duroc.latin.plan.BoundRelation;
@@ -101,17 +103,21 @@ public final class PigLatinCompiler {
     @Override
     public StatementAction visit(Statement.Store store) {
       AliasPlan rows = relation(store.input());
-      Optional<StringLiteral> table = binder.table(store);
+      Optional<SqlRelationBinder.Target> table = binder.table(store);
       if (table.isPresent()) {
-        return new StatementAction.Insert(rows, table.get());
+        return new StatementAction.Insert(rows, table.get().table(), table.get().partition());
       }
       FileLocation output = binder.location(store.path());
-      Plugin storer = binder.storer(store, output, rows.bound());
+      BinaryFormat format = binder.binaryFormat(store).orElse(null);
+      Plugin storer = format == null ? binder.storer(store, output, rows.bound()) : null;
       return new StatementAction.Store(
           rows,
           output,
-          storer == null ? binder.options(store) : PigStorageOptions.of(List.of()),
-          storer);
+          storer == null && format == null
+              ? binder.options(store)
+              : PigStorageOptions.of(List.of()),
+          storer,
+          format);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.duroc.latin;
 
+import com.google.common.collect.ImmutableMap;
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.diagnostic.Span;
@@ -16,13 +18,21 @@ public sealed interface StatementAction {
   /** Print the rows of a relation. */
   record Dump(AliasPlan relation) implements StatementAction {}
 
-  /** Write the rows of a relation with {@code storer}, or in PigStorage format if that is null. */
+  /**
+   * Write the rows of a relation with {@code storer}, or in {@code format}, or else as PigStorage
+   * does.
+   */
   record Store(
-      AliasPlan relation, FileLocation location, PigStorageOptions options, @Nullable Plugin storer)
+      AliasPlan relation,
+      FileLocation location,
+      PigStorageOptions options,
+      @Nullable Plugin storer,
+      @Nullable BinaryFormat format)
       implements StatementAction {}
 
   /** Insert the rows of a relation into a table, matching fields to columns by name. */
-  record Insert(AliasPlan relation, StringLiteral table) implements StatementAction {}
+  record Insert(AliasPlan relation, StringLiteral table, ImmutableMap<String, String> partition)
+      implements StatementAction {}
 
   /** Print a schema, already formatted as {@code text}. */
   record Describe(String text) implements StatementAction {}

@@ -125,6 +125,11 @@ public final class UserCode implements UserCodeResolver, AutoCloseable {
   }
 
   @Override
+  public boolean hasRegistered(String className) {
+    return classes.hasRegistered(className);
+  }
+
+  @Override
   public boolean has(FunctionSpec function) {
     return specOf(function).isPresent();
   }

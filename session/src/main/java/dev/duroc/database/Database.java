@@ -159,13 +159,14 @@ public final class Database implements AutoCloseable {
   }
 
   /** Inserts the rows of a plan into a table, matching fields to columns by name. */
-  public long insert(RelationName table, RelNode plan, StatementHost host) {
+  public long insert(
+      RelationName table, RelNode plan, Map<String, String> partition, StatementHost host) {
     StatementContext context = contextOf(table.span(), host);
     return transactions
         .write(
             context,
             /* joinsBatch= */ false,
-            () -> DmlResult.of(dml(context).insertByName(table, plan)))
+            () -> DmlResult.of(dml(context).insertByName(table, plan, partition)))
         .count();
   }
 

@@ -4,6 +4,8 @@ import dev.duroc.catalog.RelationName;
 import dev.duroc.database.Database;
 import dev.duroc.database.dml.DmlResult;
 import dev.duroc.database.store.StatementHost;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.StatementAction;
 import dev.duroc.latin.syntax.Statement;
@@ -61,7 +63,7 @@ final class StatementExecutor {
       return Optional.of(
           DescribeResult.describe(planner.columnsOf(describe.alias().text()), planner.types()));
     }
-    StatementAction action = planner.interpret(statement, runner::warn);
+    StatementAction action = interpret(statement, planner);
     if (action instanceof StatementAction.Dump dump) {
       stores.flush();
       return Optional.of(runner.stream(ResultPlan.of(dump.relation())));
@@ -80,6 +82,7 @@ final class StatementExecutor {
               .insert(
                   RelationName.parse(insert.table().value(), insert.table().span()),
                   rows,
+                  insert.partition(),
                   host(planner));
     } else if (action instanceof StatementAction.Set set) {
       session.set(set);
@@ -87,6 +90,21 @@ final class StatementExecutor {
       throw new IllegalStateException("nothing performs " + action);
     }
     return Optional.empty();
+  }
+
+  /** A loader that reads its schema from its files must wait for the STORE that writes them. */
+  private StatementAction interpret(Statement statement, SessionPlanner planner) {
+    try {
+      return planner.interpret(statement, runner::warn);
+    } catch (DurocException e) {
+      if (e.diagnostic().code() != ErrorCode.MISSING_FILE
+          || !(statement instanceof Statement.Assign)
+          || stores.pendingRelations().isEmpty()) {
+        throw e;
+      }
+      stores.flush();
+      return planner.interpret(statement, runner::warn);
+    }
   }
 
   long changedRows() {

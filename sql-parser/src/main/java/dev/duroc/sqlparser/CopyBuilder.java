@@ -45,7 +45,7 @@ record CopyBuilder(NodeFactory nodes) {
         NodeFactory.names(copy.nameList()),
         rows,
         null,
-        new SqlStatement.DmlClauses(table.last(), null, List.of(), /* overridesIdentity= */ true));
+        new SqlStatement.DmlClauses(table.last()).overridingIdentity(true));
   }
 
   SqlStatement from(CopyFromContext copy) {

@@ -31,6 +31,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.MergeContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NamedTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NumberItemContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OnConflictContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.PartitionSpecContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedNameContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QueryContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.RelationContext;
@@ -83,7 +84,8 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
     TableName table = nodes.table(insert.qualifiedName());
     DmlClauses clauses =
         clauses(table, insert.alias(), insert.returning())
-            .overridingIdentity(insert.overriding() != null);
+            .overridingIdentity(insert.overriding() != null)
+            .withPartition(partition(insert.partitionSpec()));
     boolean overwrite = insert.overwrite != null;
     List<SqlToken> columns = NodeFactory.names(insert.nameList());
     SqlStatement.OnConflict onConflict =
@@ -118,6 +120,17 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
     }
     return new SqlStatement.InsertQuery(
         table, overwrite, columns, nodes.parsedQuery(query), onConflict, clauses);
+  }
+
+  private List<SqlStatement.PartitionKey> partition(@Nullable PartitionSpecContext clause) {
+    return clause == null
+        ? List.of()
+        : clause.partitionValue().stream()
+            .map(
+                key ->
+                    new SqlStatement.PartitionKey(
+                        token(key), key.valuesItem() == null ? null : constant(key.valuesItem())))
+            .toList();
   }
 
   /** Builds Oracle's way to insert several rows. */

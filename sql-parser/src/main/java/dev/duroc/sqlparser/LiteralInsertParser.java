@@ -1,6 +1,5 @@
 package dev.duroc.sqlparser;
 
-
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Feature;
@@ -78,7 +77,7 @@ final class LiteralInsertParser {
     TableName table = new TableName(name);
     StatementIndex index = new StatementIndex();
     index.addTable(table);
-    SqlStatement.DmlClauses clauses = new SqlStatement.DmlClauses(table.last(), null, List.of());
+    SqlStatement.DmlClauses clauses = new SqlStatement.DmlClauses(table.last());
     return new ParsedStatement(
         text,
         new SqlStatement.InsertValues(table, /* overwrite= */ false, columns, rows, null, clauses),

@@ -37,7 +37,8 @@ record StatementSyntaxErrors(SqlToken first, SqlTokenStream tokens, RecognitionE
         "SET",
         "USE")) {
       return Optional.empty();
-    } else if (token.is("RETURNING", "PARTITION")
+    } else if (token.is("RETURNING")
+        || (token.is("PARTITION") && !first.is("INSERT"))
         || (token.is("LIMIT", "ORDER") && first.is("UPDATE", "DELETE") && !hasSeen("SELECT"))
         || (token.is("FROM", "USING", "ON", "TO") && !isInQuery() && !first.is("SHOW"))) {
       return unsupported(token, "in this statement");

@@ -3,6 +3,7 @@ package dev.duroc.latin.bind;
 import static dev.duroc.builtin.type.PigType.BOOLEAN;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.builtin.RuntimeChecks;
@@ -14,6 +15,7 @@ import dev.duroc.latin.bind.expression.ExpressionBinder;
 import dev.duroc.latin.bind.scope.BinderContext;
 import dev.duroc.latin.bind.scope.Environment;
 import dev.duroc.latin.bind.scope.Scope;
+import dev.duroc.latin.bind.storage.BinaryStorageBinder;
 import dev.duroc.latin.bind.storage.LoadStoreBinder;
 import dev.duroc.latin.bind.storage.PigStorageOptions;
 import dev.duroc.latin.bind.storage.SqlRelationBinder;
@@ -102,8 +104,14 @@ public final class Binder {
   }
 
   /** The table that a STORE writes to, if its storer is HCatStorer. */
-  public Optional<StringLiteral> table(Statement.Store store) {
+  public Optional<SqlRelationBinder.Target> table(Statement.Store store) {
     return SqlRelationBinder.target(LoadStoreBinder.storer(environment, store), store.path());
+  }
+
+  /** The format of a STORE that Duroc's own writer of Parquet, ORC or Avro performs. */
+  public Optional<BinaryFormat> binaryFormat(Statement.Store store) {
+    return BinaryStorageBinder.formatOf(
+        environment, LoadStoreBinder.storer(environment, store), "Storer");
   }
 
   /** The storer of a STORE, or null for the built-in PigStorage. */

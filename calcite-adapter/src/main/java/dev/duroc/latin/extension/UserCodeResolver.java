@@ -38,6 +38,11 @@ public interface UserCodeResolver {
     return false;
   }
 
+  /** Whether a jar that the user supplied has a class. */
+  default boolean hasRegistered(String className) {
+    return false;
+  }
+
   /** Whether the function's name can be resolved. */
   default boolean has(FunctionSpec function) {
     return false;

@@ -17,7 +17,12 @@ public enum CompressionCodec {
   NONE(""),
   GZIP(".gz"),
   DEFLATE(".deflate"),
-  BZIP2(".bz2");
+  BZIP2(".bz2"),
+  ZSTD(".zst"),
+  SNAPPY(".snappy"),
+  /** Snappy in the framing of its own tools. */
+  FRAMED_SNAPPY(".sz"),
+  LZ4(".lz4");
 
   private static final int BUFFER = 1 << 16;
 
@@ -37,9 +42,13 @@ public enum CompressionCodec {
       case ".gz" -> GZIP;
       case ".bz2", ".bz" -> BZIP2;
       case ".deflate" -> DEFLATE;
-      case ".lz4", ".lzo", ".snappy", ".xz", ".zip", ".zst" ->
+      case ".zst" -> ZSTD;
+      case ".snappy" -> SNAPPY;
+      case ".sz" -> FRAMED_SNAPPY;
+      case ".lz4" -> LZ4;
+      case ".lzo", ".xz", ".zip" ->
           throw Diagnostic.unsupported("the compression of `" + path.name() + "`")
-              .fix("use gzip (`.gz`), bzip2 (`.bz2`) or plain text")
+              .fix("use plain text, or `.gz`, `.bz2`, `.zst`, `.snappy` or `.lz4`")
               .toException();
       default -> NONE;
     };
@@ -51,6 +60,8 @@ public enum CompressionCodec {
       return switch (this) {
         case NONE -> stored;
         case DEFLATE -> HadoopDeflateStream.open(stored, BUFFER);
+        case ZSTD, SNAPPY, FRAMED_SNAPPY, LZ4 ->
+            FramedCodecs.decompress(this, new BufferedInputStream(stored, BUFFER));
         case GZIP -> gunzip(new BufferedInputStream(stored, BUFFER));
         case BZIP2 ->
             new BZip2CompressorInputStream(
@@ -90,8 +101,22 @@ public enum CompressionCodec {
     }
   }
 
+  /** Compresses a file that stands alone, so that the codec's own tool can read it. */
+  public OutputStream compressForTools(OutputStream stored) throws IOException {
+    return this == LZ4
+        ? FramedCodecs.compress(
+            this, new BufferedOutputStream(stored, BUFFER), /* forHadoop= */ false)
+        : compress(stored);
+  }
+
+  /** Compresses a part file, as Hadoop does. */
   public OutputStream compress(OutputStream stored) throws IOException {
     return switch (this) {
+      case ZSTD, SNAPPY, FRAMED_SNAPPY, LZ4 ->
+          new BufferedOutputStream(
+              FramedCodecs.compress(
+                  this, new BufferedOutputStream(stored, BUFFER), /* forHadoop= */ true),
+              BUFFER);
       case NONE -> new BufferedOutputStream(stored, BUFFER);
       case DEFLATE -> new DeflaterOutputStream(new BufferedOutputStream(stored, BUFFER));
       case GZIP -> new GZIPOutputStream(stored, BUFFER);

@@ -60,7 +60,7 @@ public final class OwnerMarkers {
     return PREFIX + Hashing.sha256().hashString(owner, UTF_8).toString().substring(0, HASH_DIGITS);
   }
 
-  static boolean isMarker(FilePath file) {
+  public static boolean isMarker(FilePath file) {
     return file.name().startsWith(PREFIX);
   }
 }

@@ -5,6 +5,7 @@ import dev.duroc.storage.fs.StorageErrors;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import org.apache.commons.io.output.ProxyOutputStream;
 
 /**
  * A new file of a transaction. Closing it before it is {@linkplain #install installed} discards it.
@@ -40,6 +41,16 @@ public final class StagedFile implements AutoCloseable {
     } catch (IOException e) {
       throw StorageErrors.failed("write", folder, e);
     }
+  }
+
+  /** The content as a stream, whose closing {@linkplain #finish finishes} it. */
+  public OutputStream asStream() {
+    return new ProxyOutputStream(content) {
+      @Override
+      protected void afterWrite(int count) {
+        size += count;
+      }
+    };
   }
 
   /** Ends the content, which frees the file's descriptor. */

@@ -151,6 +151,12 @@ public final class UdfClassPath implements AutoCloseable {
         && locate(name).filter(found -> !found.startsWith(BUILTIN)).isPresent();
   }
 
+  /** Whether one of the user's own jars has a class. */
+  public boolean hasRegistered(String className) {
+    refresh();
+    return loader.findResource(className.replace('.', '/') + ".class") != null;
+  }
+
   /**
    * Resolves a name in a script to a class name, and checks that the session may use that class. No
    * class is loaded.

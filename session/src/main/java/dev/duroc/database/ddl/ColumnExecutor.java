@@ -19,6 +19,7 @@ import dev.duroc.database.store.RowSource;
 import dev.duroc.database.store.StatementContext;
 import dev.duroc.database.store.TableLocation;
 import dev.duroc.database.store.ValuesEvaluator;
+import dev.duroc.database.store.WriteErrors;
 import dev.duroc.database.store.WriteTarget;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -78,7 +79,12 @@ record ColumnExecutor(Transaction transaction, StatementContext context, WriteTa
     }
     WriteTarget after =
         new WriteTarget(table.store(), table.schema(), editor.table(), table.location());
-    if (addsColumns && table.location().isUserOwned()) {
+    if (addsColumns
+        && !table.table().storage().isPlain()
+        && (table.table().storage().format() == null || additions.elements().size() > 1)) {
+      // Its files would have to be rewritten, for a default or for the number of their fields.
+      throw WriteErrors.notEditable(table.name());
+    } else if (addsColumns && table.location().isUserOwned()) {
       after.provider();
     } else if (addsColumns && table.location().owner() == TableLocation.Owner.DUROC) {
       fillNewColumns(after);

@@ -14,6 +14,7 @@ import dev.duroc.database.constraint.SerialCounters;
 import dev.duroc.database.constraint.TableRules;
 import dev.duroc.database.constraint.Transaction;
 import dev.duroc.database.dml.DmlExecutor;
+import dev.duroc.database.store.DatasetWriter;
 import dev.duroc.database.store.StatementContext;
 import dev.duroc.database.store.TableLocation;
 import dev.duroc.database.store.TableLocator;
@@ -28,6 +29,7 @@ import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.StringLiteral;
 import dev.duroc.sql.DialectHints;
 import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.sqlparser.SqlParser;
@@ -108,8 +110,38 @@ final class CreateTableExecutor {
     return new StringLiteral(string.span(), string.unquoted());
   }
 
-  private long create(TableSyntax syntax, @Nullable RelNode rows) {
-    syntax.collations().stream()
+  /**
+   * A table that is not plain text has a LOCATION, so that its folder has a marker of its owner.
+   */
+  private TableSyntax withLocation(TableSyntax syntax) {
+    TableDefinition table = TableDefinition.of(header.name(), syntax);
+    table.requireReadable();
+    if (table.storage().isPlain() || table.location() != null || context.isInSchemaFile()) {
+      return syntax;
+    } else if (!locator.store().isPersistent()) {
+      throw Diagnostic.unsupported("STORED AS or PARTITIONED BY for a temporary table")
+          .toException();
+    } else if (locator.locationOf(name).owner() == TableLocation.Owner.USER
+        && schema.declarations().table(name).map(TableDefinition::location).isEmpty()) {
+      return syntax;
+    }
+    TableLocator.requireFolderName("table", name, header.name().span());
+    String folder =
+        schema
+            .declarations()
+            .table(name)
+            .map(TableDefinition::location)
+            .map(schema::pathOfLocation)
+            .orElseGet(() -> schema.pathOfLocation(name));
+    return SqlParser.table(
+        Span.of(
+            syntax.span().text() + " LOCATION " + Quoting.literal(folder),
+            syntax.span().dialect()));
+  }
+
+  private long create(TableSyntax given, @Nullable RelNode rows) {
+    TableSyntax syntax = withLocation(given);
+    given.collations().stream()
         .flatMap(name -> DialectHints.warning(name).stream())
         .findFirst()
         .ifPresent(context.host()::warn);
@@ -137,6 +169,11 @@ final class CreateTableExecutor {
       if (header.ifExists() != IfExists.REPLACE) {
         keepOrFail(target.location());
         return 0;
+      } else if (old.storage().isPlain() != requested.storage().isPlain()) {
+        throw Diagnostic.unsupported("replacing a table with one that is stored in another way")
+            .at(header.name().span())
+            .fix("drop it first")
+            .toException();
       } else if (!Objects.equals(old.location(), requested.location())) {
         throw WriteErrors.cannotMove(header.name());
       }
@@ -147,7 +184,11 @@ final class CreateTableExecutor {
   private long define(
       @Nullable TableDefinition old, WriteTarget target, Span body, @Nullable RelNode rows) {
     TableLocation.Owner owner = target.location().owner();
-    boolean replacesRows = old != null && owner == TableLocation.Owner.DUROC && !header.external();
+    boolean replacesRows =
+        old != null
+            && !header.external()
+            && (owner == TableLocation.Owner.DUROC
+                || (!old.storage().isPlain() && locator.target(old).ownsFolder()));
     transaction.beforeRedefining(target);
     List<ForeignKeyLink> referrers =
         old == null || context.isInSchemaFile()
@@ -263,6 +304,10 @@ final class CreateTableExecutor {
                   target.store(), schema, table.withoutConstraints(), target.location()),
               context);
       return new DmlExecutor(transaction, context).fill(rules, rows);
+    } else if (!table.storage().isPlain()) {
+      try (DatasetWriter writer = new DatasetWriter(target)) {
+        writer.finish(List.of(target.path()));
+      }
     } else if (requested.location().owner() == TableLocation.Owner.DUROC) {
       try (RecordSink sink = target.open(PartWriter.Mode.REPLACE)) {
         sink.finish();

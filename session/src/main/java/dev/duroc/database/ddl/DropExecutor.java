@@ -121,7 +121,7 @@ record DropExecutor(Transaction transaction, StatementContext context, boolean c
     } else {
       transaction.beforeRedefining(table);
       if (table.ownsFolder()) {
-        table.folder().delete(table.store().files());
+        table.deleteFolder();
       } else if (table.location().owner() == TableLocation.Owner.DUROC
           && !schema.declarations().isExternal(table.name())) {
         context

@@ -62,7 +62,9 @@ public final class CopyFormat {
       }
     }
     csv =
-        take("format", "(?i)csv|text", "write csv or text").orElse("text").equalsIgnoreCase("csv");
+        take("format", "(?i)csv|text", "write csv or text or, for a file, parquet, orc or avro")
+            .orElse("text")
+            .equalsIgnoreCase("csv");
     hasHeader =
         take("header", "(?i)|true|on|1|false|off|0", "write true or false")
             .orElse("0")
@@ -189,7 +191,7 @@ public final class CopyFormat {
             });
   }
 
-  private static DurocException invalid(Setting option, String why) {
+  static DurocException invalid(Setting option, String why) {
     return Diagnostic.error(
             ErrorCode.SYNTAX, "COPY cannot take this `" + option.name().value() + "`")
         .at(option.name().span())

@@ -20,12 +20,14 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.SqlStatement.DmlClauses;
+import dev.duroc.sqltype.BasicType;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.table.PartWriter;
 import dev.duroc.storage.table.RecordSink;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
@@ -76,15 +78,26 @@ public record DmlExecutor(Transaction transaction, StatementContext context) {
   }
 
   /** Inserts the rows of a plan, matching fields to columns by name. */
-  public long insertByName(RelationName table, RelNode plan) {
+  public long insertByName(RelationName table, RelNode plan, Map<String, String> partition) {
     TableRules rules = transaction.rulesOf(table, WriteTarget.Access.ADD_FILES, context);
-    return insert(
-        rules,
-        plan,
+    List<Integer> positions =
         plan.getRowType().getFieldNames().stream()
             .map(name -> rules.encoder().position(name, table.span()))
+            .toList();
+    PartitionedInsert partitions = partitionsOf(rules, partition, table.span());
+    partitions.requireNotFixed(positions, table.span());
+    return insert(rules, plan, positions, partitions, /* overwrite= */ false);
+  }
+
+  private static PartitionedInsert partitionsOf(
+      TableRules rules, Map<String, String> values, Span span) {
+    return PartitionedInsert.of(
+        rules,
+        values.entrySet().stream()
+            .map(key -> Map.entry(key.getKey(), Optional.of(key.getValue())))
             .toList(),
-        /* overwrite= */ false);
+        (position, value) -> rules.encoder().encode(position, value, BasicType.TEXT),
+        span);
   }
 
   /** Gives a new table its first rows, in place of those of any table that it replaces. */
@@ -97,9 +110,15 @@ public record DmlExecutor(Transaction transaction, StatementContext context) {
     }
   }
 
-  private long insert(TableRules rules, RelNode plan, List<Integer> positions, boolean overwrite) {
+  private long insert(
+      TableRules rules,
+      RelNode plan,
+      List<Integer> positions,
+      PartitionedInsert partitions,
+      boolean overwrite) {
     try (TableModification modification =
         new TableModification(transaction, rules, Changes.inserts(overwrite), context)) {
+      modification.restrictTo(partitions);
       modification.insertAll(plan, positions);
       return modification.finish();
     }
@@ -148,6 +167,7 @@ public record DmlExecutor(Transaction transaction, StatementContext context) {
         rules,
         files.defaultSchema().table(source).scan(context.sql().cluster(), span),
         rules.encoder().allPositions(),
+        partitionsOf(rules, Map.of(), span),
         load.overwrite());
   }
 

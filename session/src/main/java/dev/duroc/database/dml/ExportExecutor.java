@@ -13,6 +13,7 @@ import dev.duroc.database.store.WriteErrors;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.format.columnar.BinaryWriter;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.SqlStatement;
@@ -40,7 +41,7 @@ record ExportExecutor(StatementContext context) {
     SqlToken written = requireNonNull(copy.path());
     Storage disk = context.stores().disk();
     PlannedQuery query = context.sql().prepare(copy.query()).requireBound();
-    CopyFormat format = new CopyFormat(copy.options(), query, context.clock().zone());
+    CopyTarget target = CopyTarget.of(copy, query, context.clock().zone());
     LongAdder count = new LongAdder();
     try {
       FilePath path =
@@ -49,16 +50,17 @@ record ExportExecutor(StatementContext context) {
         try {
           try (OutputStream file =
               new BufferedOutputStream(
-                  CompressionCodec.of(path).compress(output.createFile(path)))) {
-            file.write(format.header().getBytes(UTF_8));
+                  CompressionCodec.of(path).compressForTools(output.createFile(path)))) {
+            BinaryWriter rows = target.open(file);
             context
                 .host()
                 .run(
                     query.plan(),
                     row -> {
-                      write(format.line(row), file, output);
+                      write(row, rows, output);
                       count.increment();
                     });
+            rows.close();
           }
           output.publish();
         } catch (IOException e) {
@@ -130,9 +132,9 @@ record ExportExecutor(StatementContext context) {
     return folder;
   }
 
-  private static void write(String line, OutputStream file, StagedOutput output) {
+  private static void write(@Nullable Object[] row, BinaryWriter file, StagedOutput output) {
     try {
-      file.write(line.getBytes(UTF_8));
+      file.write(row);
     } catch (IOException e) {
       throw output.failure(e);
     }

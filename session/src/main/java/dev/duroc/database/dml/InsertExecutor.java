@@ -2,6 +2,7 @@ package dev.duroc.database.dml;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.catalog.RelationName;
 import dev.duroc.catalog.TableDefinition;
@@ -21,6 +22,8 @@ import dev.duroc.sqlparser.tree.TableName;
 import dev.duroc.sqlparser.tree.ValuesItem;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.Util;
@@ -35,6 +38,7 @@ final class InsertExecutor implements AutoCloseable {
   private final TableModification modification;
   private final @Nullable ConflictHandler conflicts;
   private final Returning returning;
+  private final @Nullable PartitionedInsert partitions;
   private long rowsSeen;
 
   InsertExecutor(
@@ -66,6 +70,22 @@ final class InsertExecutor implements AutoCloseable {
                 onConflictActions == null ? Set.of() : onConflictActions.assigned(),
                 overwrite),
             context);
+    List<SqlStatement.PartitionKey> named = scope.clauses().partition();
+    partitions =
+        named.isEmpty() && rules.target().table().storage().isPlain()
+            ? null
+            : PartitionedInsert.of(
+                rules,
+                Lists.transform(
+                    named,
+                    key -> Map.entry(key.column().unquoted(), Optional.ofNullable(key.value()))),
+                this::field,
+                named.isEmpty()
+                    ? table.span()
+                    : named.get(0).column().span().to(Util.last(named).column().span()));
+    if (partitions != null) {
+      modification.restrictTo(partitions);
+    }
     conflicts = onConflict == null ? null : new ConflictHandler(onConflict, scope, modification);
     returning = new Returning(scope, rules, null);
   }
@@ -129,6 +149,28 @@ final class InsertExecutor implements AutoCloseable {
   }
 
   private List<Integer> positions(List<SqlToken> listed, int count, Span values) {
+    if (partitions == null || partitions.fixed().isEmpty()) {
+      return listedPositions(listed, count, values);
+    }
+    // The rows leave out the keys that PARTITION gives.
+    List<Integer> positions =
+        listed.isEmpty()
+            ? rules.encoder().allPositions().stream()
+                .filter(position -> !partitions.fixed().containsKey(position))
+                .toList()
+            : listedPositions(listed, count, values);
+    partitions.requireNotFixed(positions, values);
+    if (positions.size() != count) {
+      throw WriteErrors.wrongCount(
+          rules.target().table().withOnly(column -> positions.contains(column.position())),
+          listed,
+          count,
+          values);
+    }
+    return positions;
+  }
+
+  private List<Integer> listedPositions(List<SqlToken> listed, int count, Span values) {
     return rules
         .encoder()
         .positions(

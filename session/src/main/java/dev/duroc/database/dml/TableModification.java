@@ -9,11 +9,13 @@ import dev.duroc.database.constraint.ConstraintValidator;
 import dev.duroc.database.constraint.SerialCounters;
 import dev.duroc.database.constraint.TableRules;
 import dev.duroc.database.constraint.Transaction;
+import dev.duroc.database.store.DatasetWriter;
 import dev.duroc.database.store.ParallelPartWriter;
 import dev.duroc.database.store.RecordFormatter;
 import dev.duroc.database.store.RowSource;
 import dev.duroc.database.store.StatementContext;
 import dev.duroc.database.store.WriteTarget;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.storage.table.PartEditor;
 import dev.duroc.storage.table.PartWriter;
 import dev.duroc.storage.table.RecordSink;
@@ -47,6 +49,12 @@ final class TableModification implements AutoCloseable {
   private @Nullable PartEditor editor;
   private long count;
 
+  /** Takes the rows of a table that is not plain text. */
+  private final @Nullable DatasetWriter dataset;
+
+  /** Null if the statement is about the whole table. */
+  private @Nullable PartitionedInsert partitions;
+
   TableModification(
       Transaction transaction, TableRules rules, Changes changes, StatementContext context) {
     this.transaction = transaction;
@@ -58,6 +66,7 @@ final class TableModification implements AutoCloseable {
     // The counters must learn the table's highest values before any row goes.
     rules.counters();
     this.constraints = new ConstraintChecker(transaction, rules, changes, context);
+    this.dataset = target.table().storage().isPlain() ? null : new DatasetWriter(target);
     this.formatter =
         changes.replaces() ? target.formatter(/* replaces= */ true) : rules.formatter();
   }
@@ -74,8 +83,20 @@ final class TableModification implements AutoCloseable {
     return count;
   }
 
+  /** Confines the statement to some partitions, if the table has any. */
+  void restrictTo(PartitionedInsert scope) {
+    if (changes.replaces() && !scope.keys().isEmpty() && !rules.keys().isEmpty()) {
+      throw Diagnostic.unsupported("INSERT OVERWRITE of a partitioned table that has a unique key")
+          .toException();
+    }
+    partitions = scope;
+  }
+
   /** Numbers a new row, and checks all that does not depend on other rows. */
   void complete(@Nullable String[] row) {
+    if (partitions != null) {
+      partitions.fixed().forEach((position, field) -> row[position] = field);
+    }
     rules.number(row);
     check(row);
   }
@@ -83,16 +104,23 @@ final class TableModification implements AutoCloseable {
   /** Adds a row that is {@linkplain #complete complete}. */
   void insert(@Nullable String[] row) {
     observe(null, row);
-    append(formatter.record(row));
+    if (dataset == null) {
+      append(formatter.record(row));
+    } else {
+      dataset.add(row);
+    }
   }
 
   /** Adds the rows of a query, whose fields go to the columns at some positions. */
   void insertAll(RelNode plan, List<Integer> positions) {
     List<Integer> checked = constraints.columnsRead();
-    RelNode records = RecordEncoder.plan(plan, positions, rules, formatter, checked).orElse(null);
+    RelNode records =
+        dataset != null
+            ? null
+            : RecordEncoder.plan(plan, positions, rules, formatter, checked).orElse(null);
     if (records == null) {
       forEachRow(
-          plan,
+          partitions == null ? plan : partitions.sorted(plan, positions),
           positions,
           row -> {
             complete(row);
@@ -171,7 +199,14 @@ final class TableModification implements AutoCloseable {
     if (editor != null) {
       editor.finish();
     }
-    if (sink != null || changes.replaces()) {
+    if (dataset != null) {
+      dataset.finish(
+          !changes.replaces()
+              ? List.of()
+              : partitions == null
+                  ? List.of(target.path())
+                  : partitions.overwritten(dataset, rules.encoder().width()));
+    } else if (sink != null || changes.replaces()) {
       spill().finish();
     } else if (buffer.size() > 0) {
       target.store().append(target, buffer.toByteArray());
@@ -181,6 +216,9 @@ final class TableModification implements AutoCloseable {
 
   @Override
   public void close() {
+    if (dataset != null) {
+      dataset.close();
+    }
     if (sink != null) {
       sink.close();
     }

@@ -96,6 +96,24 @@ public final class WriteErrors {
         .toException();
   }
 
+  public static DurocException notEditable(String table) {
+    return Diagnostic.unsupported("changing the stored rows of `" + table + "`")
+        .because(
+            "the files of a partitioned table, and of one of Parquet, ORC or Avro, are only added and replaced")
+        .fix(
+            "write `INSERT OVERWRITE TABLE "
+                + SqlParser.quoteIfNeeded(table)
+                + " SELECT ...` with the rows that it should have")
+        .toException();
+  }
+
+  public static DurocException needsLocation(String table, Span declaration) {
+    return Diagnostic.error(ErrorCode.FORBIDDEN, "`" + table + "` has no folder")
+        .at(declaration)
+        .fix("declare it with a LOCATION")
+        .toException();
+  }
+
   public static DurocException undeclared(String table) {
     return Diagnostic.error(ErrorCode.FORBIDDEN, "`" + table + "` cannot be changed")
         .because("`schema.sql` does not declare it")

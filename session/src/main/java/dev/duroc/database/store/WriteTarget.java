@@ -7,6 +7,7 @@ import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.catalog.ColumnType;
 import dev.duroc.catalog.DirectorySchema;
+import dev.duroc.catalog.FileNames;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.catalog.TableProvider;
 import dev.duroc.diagnostic.Span;
@@ -63,6 +64,15 @@ public record WriteTarget(
     return new TableFolder(store.storage(), path());
   }
 
+  /** Deletes the folder or, if it also contains other files, only the files that Duroc wrote. */
+  public void deleteFolder() {
+    if (table.storage().isPlain()) {
+      folder().delete(store.files());
+    } else {
+      new DatasetFolder(store.storage(), path()).delete(store.files());
+    }
+  }
+
   public boolean isSameTable(WriteTarget other) {
     return schema.equals(other.schema) && name().equalsIgnoreCase(other.name());
   }
@@ -76,7 +86,13 @@ public record WriteTarget(
 
   /** Fails with the reason why the rows may not be changed in this way, if there is one. */
   public void requireWritable(Access access) {
-    if (location.owner() == TableLocation.Owner.USER
+    if (!table.storage().isPlain()
+        && location.owner() != TableLocation.Owner.USER
+        && (access == Access.EDIT_ROWS || table.location() == null)) {
+      throw access == Access.EDIT_ROWS
+          ? WriteErrors.notEditable(name())
+          : WriteErrors.needsLocation(name(), table.span());
+    } else if (location.owner() == TableLocation.Owner.USER
         || (location.isUserOwned() && access == Access.EDIT_ROWS)) {
       throw WriteErrors.userOwnedFile(name(), shownPath());
     } else if (location.owner() != TableLocation.Owner.NOBODY) {
@@ -95,7 +111,7 @@ public record WriteTarget(
 
   /** Returns this table with a folder, which is created if it has no files yet. */
   public WriteTarget withFolder() {
-    if (location.owner() != TableLocation.Owner.NOBODY) {
+    if (location.owner() != TableLocation.Owner.NOBODY || !table.storage().isPlain()) {
       return this;
     }
     if (table.location() == null) {
@@ -120,7 +136,8 @@ public record WriteTarget(
 
   /** The data files. Any change to the rows changes this list. */
   public List<FileEntry> files() {
-    if (location.owner() == TableLocation.Owner.USER) {
+    if (location.owner() == TableLocation.Owner.USER
+        || (location.isUserOwned() && !table.storage().isPlain())) {
       return store
           .storage()
           .list(FileLocation.ofTable(store.root().toUri(), provider().table().path(), Span.NOWHERE))
@@ -128,7 +145,9 @@ public record WriteTarget(
           .flatMap(file -> store.storage().find(FilePath.of(file.uri())).stream())
           .toList();
     }
-    return folder().files();
+    return folder().files().stream()
+        .filter(file -> !location.isUserOwned() || !FileNames.isStray(file.path().name()))
+        .toList();
   }
 
   /** Fails if the table's files cannot be read as it is declared. */
@@ -184,8 +203,8 @@ public record WriteTarget(
   }
 
   public RecordFormatter formatter(boolean replaces) {
-    return location.isUserOwned()
-        ? ExternalFolderSink.formatterOf(this, replaces)
+    return location.isUserOwned() && table.storage().isPlain()
+        ? ExternalFolderSink.layoutOf(this, replaces).formatter()
         : RecordFormatter.of(table.storedDelimiter());
   }
 

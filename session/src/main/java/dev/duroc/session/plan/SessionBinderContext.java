@@ -1,7 +1,11 @@
 package dev.duroc.session.plan;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.builtin.type.SchemaJson;
+import dev.duroc.catalog.DirectorySchema;
 import dev.duroc.catalog.RelationName;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
@@ -16,10 +20,12 @@ import dev.duroc.session.workspace.Workspace;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.storage.fs.FilePath;
+import dev.duroc.storage.fs.Glob;
 import java.net.URI;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.calcite.rel.RelNode;
 
 /** Exposes a session's files and settings to the binder. */
 record SessionBinderContext(
@@ -76,6 +82,27 @@ record SessionBinderContext(
   public SqlRows table(String name, Span span) {
     PlannedQuery table = sql.get().table(RelationName.parse(name, span));
     return new SqlRows(table.plan(), table.columnNames());
+  }
+
+  @Override
+  public SqlRows files(FileLocation files, BinaryFormat format, boolean logicalTypes) {
+    SqlPlanner planner = sql.get();
+    FilePath from = FilePath.of(files.base());
+    String path =
+        from.equals(workspace.data())
+            ? files.path()
+            : Glob.members(files.path()).stream()
+                .map(member -> from.resolve(member).withScheme())
+                .collect(joining(","));
+    try {
+      RelNode scan =
+          ((DirectorySchema) planner.namespace().catalog().defaultSchema())
+              .files(path, format, logicalTypes)
+              .scan(planner.cluster(), files.span());
+      return new SqlRows(scan, scan.getRowType().getFieldNames());
+    } catch (DurocException e) {
+      throw e.orAt(files.span());
+    }
   }
 
   @Override

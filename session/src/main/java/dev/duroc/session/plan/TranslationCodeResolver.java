@@ -21,6 +21,12 @@ public record TranslationCodeResolver(UserCodeResolver allowListed) implements U
   /** A placeholder for a loader, with only its class name and arguments. */
   private record PlaceholderLoader(String className, List<String> arguments) implements Plugin {}
 
+  /** A translation describes a loader, and reads none of its files. */
+  @Override
+  public boolean hasRegistered(String className) {
+    return true;
+  }
+
   @Override
   public boolean has(FunctionSpec function) {
     return allowListed.has(function);

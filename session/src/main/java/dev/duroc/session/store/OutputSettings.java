@@ -18,7 +18,13 @@ record OutputSettings(Settings settings) {
           "DefaultCodec",
           ".deflate",
           "DeflateCodec",
-          ".deflate");
+          ".deflate",
+          "SnappyCodec",
+          ".snappy",
+          "Lz4Codec",
+          ".lz4",
+          "ZStandardCodec",
+          ".zst");
 
   String baseName() {
     String name = settings.get("mapreduce.output.basename").orElse("part");
@@ -55,7 +61,8 @@ record OutputSettings(Settings settings) {
     String extension = EXTENSIONS.get(codec.substring(codec.lastIndexOf('.') + 1));
     if (extension == null) {
       throw Diagnostic.unsupported("compressing with `" + codec + "`")
-          .fix("use `org.apache.hadoop.io.compress.GzipCodec` or `BZip2Codec`")
+          .fix(
+              "use `org.apache.hadoop.io.compress.GzipCodec`, `BZip2Codec`, `SnappyCodec`, `Lz4Codec` or `ZStandardCodec`")
           .toException();
     }
     return extension;

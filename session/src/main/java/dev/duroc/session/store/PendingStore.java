@@ -1,6 +1,7 @@
 package dev.duroc.session.store;
 
 import com.google.common.base.CharMatcher;
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.FileScans;
 import dev.duroc.algebra.Plugin;
@@ -33,6 +34,7 @@ record PendingStore(
     OutputPartitioning partitioning,
     PigStorageOptions options,
     @Nullable Plugin storer,
+    @Nullable BinaryFormat format,
     FileLocation output,
     FilePath target,
     List<Read> inputs) {
@@ -70,6 +72,7 @@ record PendingStore(
         partitioningOf(store.relation(), partCount, settings),
         store.options(),
         store.storer(),
+        store.format(),
         output,
         target,
         inputs);

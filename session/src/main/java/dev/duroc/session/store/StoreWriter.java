@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.builtin.type.Schema;
@@ -67,7 +68,7 @@ final class StoreWriter {
       if (store.storer() != null) {
         writeWithStorer(output.pathForExternalWriter());
       } else {
-        writeText(output);
+        writeOwnFormat(output);
       }
       return output;
     } catch (IOException e) {
@@ -83,8 +84,13 @@ final class StoreWriter {
     return storage.stage(store.target(), store.options().overwrite());
   }
 
-  private void writeText(StagedOutput output) throws IOException {
-    if (execution.workers() instanceof ClusterWorkers workers) {
+  private void writeOwnFormat(StagedOutput output) throws IOException {
+    BinaryFormat format = store.format();
+    if (format != null) {
+      try (ResultIterator rows = execution.rows(plan)) {
+        new BinaryPartFiles(store, format, session.settings()).write(rows, output);
+      }
+    } else if (execution.workers() instanceof ClusterWorkers workers) {
       writeParts(output, workers);
     } else {
       try (PartFiles parts = new PartFiles(output, store, outputSettings)) {

@@ -77,6 +77,9 @@ record PigScriptTranslator(
             ? planner.interpret(statement, warning -> {})
             : null;
     if (command instanceof StatementAction.Insert insert) {
+      if (!insert.partition().isEmpty()) {
+        throw TranslationErrors.of("a STORE into a partition").toException().orAt(statement.span());
+      }
       translator.insert(rows, statement.span(), insert.table().value());
     } else {
       byte delimiter =

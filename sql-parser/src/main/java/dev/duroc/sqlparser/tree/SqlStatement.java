@@ -123,19 +123,31 @@ public sealed interface SqlStatement
       SqlToken alias,
       @Nullable ParsedSql with,
       List<ParsedSql> returning,
-      boolean overridesIdentity) {
+      boolean overridesIdentity,
+      List<PartitionKey> partition) {
+    public DmlClauses(SqlToken alias) {
+      this(alias, null, List.of());
+    }
+
     public DmlClauses(SqlToken alias, @Nullable ParsedSql with, List<ParsedSql> returning) {
-      this(alias, with, returning, /* overridesIdentity= */ false);
+      this(alias, with, returning, /* overridesIdentity= */ false, List.of());
     }
 
     public DmlClauses overridingIdentity(boolean overrides) {
-      return new DmlClauses(alias, with, returning, overrides);
+      return new DmlClauses(alias, with, returning, overrides, partition);
+    }
+
+    public DmlClauses withPartition(List<PartitionKey> keys) {
+      return new DmlClauses(alias, with, returning, overridesIdentity, keys);
     }
 
     public boolean isPlain() {
-      return with == null && returning.isEmpty();
+      return with == null && returning.isEmpty() && partition.isEmpty();
     }
   }
+
+  /** An item of INSERT's PARTITION. With no value, each row gives its own. */
+  record PartitionKey(SqlToken column, @Nullable ValuesItem value) {}
 
   /** {@code WHEN [NOT] MATCHED [AND condition] THEN action} */
   record MergeClause(

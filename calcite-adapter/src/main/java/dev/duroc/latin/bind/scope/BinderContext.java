@@ -1,5 +1,6 @@
 package dev.duroc.latin.bind.scope;
 
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
@@ -41,6 +42,11 @@ public interface BinderContext {
   /** Plans a scan of a whole table or view. */
   default SqlRows table(String name, Span span) {
     return query(span);
+  }
+
+  /** Plans a scan of files that carry their own schema. */
+  default SqlRows files(FileLocation files, BinaryFormat format, boolean logicalTypes) {
+    return query(files.span());
   }
 
   /** The value that SET has assigned to a key. */

@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.builtin.BuiltinRegistry;
@@ -20,6 +21,7 @@ import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.latin.syntax.StringLiteral;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the USING clauses of LOAD and STORE. */
@@ -34,6 +36,10 @@ public final class LoadStoreBinder {
     FunctionSpec loader = function(environment, load.using(), "pig.default.load.func", load.span());
     if (SqlRelationBinder.isLoader(loader)) {
       return SqlRelationBinder.table(environment, load, loader, alias);
+    }
+    Optional<BinaryFormat> binary = BinaryStorageBinder.formatOf(environment, loader, "Loader");
+    if (binary.isPresent()) {
+      return BinaryStorageBinder.load(environment, load, binary.get(), alias);
     }
     FileLocation files = location(environment, load.path());
     if (!readsLines(environment)

@@ -2,6 +2,8 @@ package dev.duroc.latin.bind.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.duroc.builtin.PigSqlConversions;
 import dev.duroc.builtin.type.Field;
@@ -16,6 +18,7 @@ import dev.duroc.latin.bind.scope.Environment;
 import dev.duroc.latin.plan.BoundOperator;
 import dev.duroc.latin.plan.BoundRelation;
 import dev.duroc.latin.syntax.FunctionSpec;
+import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.StringLiteral;
 import java.util.ArrayList;
@@ -41,11 +44,16 @@ public final class SqlRelationBinder {
 
   static BoundRelation table(
       Environment environment, Operator.Load load, FunctionSpec loader, @Nullable String alias) {
-    requireNoArguments(loader);
+    requireNoArguments(loader.name(), loader.arguments());
+    return loaded(
+        load, alias, environment.binderContext().table(load.path().value(), load.path().span()));
+  }
+
+  /** Binds a LOAD whose columns are known. AS can only rename them. */
+  static BoundRelation loaded(
+      Operator.Load load, @Nullable String alias, BinderContext.SqlRows columns) {
     StringLiteral table = load.path();
-    BoundRelation rows =
-        relation(
-            alias, load.span(), environment.binderContext().table(table.value(), table.span()));
+    BoundRelation rows = relation(alias, load.span(), columns);
     Schema schema = requireNonNull(rows.schema());
     if (load.as().isEmpty()) {
       return rows;
@@ -68,21 +76,46 @@ public final class SqlRelationBinder {
     return new BoundRelation(alias, load.span(), rows.node(), Schema.of(fields));
   }
 
+  /**
+   * The table that HCatStorer writes to.
+   *
+   * @param partition the values of the partition keys that the relation has no fields for
+   */
+  public record Target(StringLiteral table, ImmutableMap<String, String> partition) {}
+
   /** Returns the table that a STORE's path names, if its storer is HCatStorer. */
-  public static Optional<StringLiteral> target(FunctionSpec storer, StringLiteral path) {
+  public static Optional<Target> target(FunctionSpec storer, StringLiteral path) {
     if (!storer.name().text().matches(PACKAGES + "HCatStorer")) {
       return Optional.empty();
     }
-    requireNoArguments(storer);
-    return Optional.of(path);
+    List<StringLiteral> arguments = storer.arguments();
+    requireNoArguments(storer.name(), arguments.stream().skip(1).toList());
+    return Optional.of(
+        new Target(path, arguments.isEmpty() ? ImmutableMap.of() : partitionOf(arguments.get(0))));
   }
 
-  private static void requireNoArguments(FunctionSpec function) {
-    for (StringLiteral argument : function.arguments()) {
+  private static ImmutableMap<String, String> partitionOf(StringLiteral keys) {
+    try {
+      return ImmutableMap.copyOf(
+          Splitter.on(',')
+              .omitEmptyStrings()
+              .trimResults()
+              .withKeyValueSeparator(Splitter.on('=').trimResults())
+              .split(keys.value()));
+    } catch (IllegalArgumentException e) {
+      throw Diagnostic.error(ErrorCode.SYNTAX, "this does not name a partition")
+          .at(keys.span())
+          .fix("give each key once, as in `'year=2024, month=1'`")
+          .toException();
+    }
+  }
+
+  private static void requireNoArguments(Name function, List<StringLiteral> arguments) {
+    for (StringLiteral argument : arguments) {
       if (!argument.value().isBlank()) {
-        throw Diagnostic.unsupported("an argument of `" + function.name() + "`")
+        throw Diagnostic.unsupported("this argument of `" + function + "`")
             .at(argument.span())
-            .because("tables have no partitions, and their columns give the schema")
+            .because("the table's columns give the schema")
             .fix("leave it out")
             .toException();
       }
