@@ -55,6 +55,7 @@ class ArchitectureTest {
           "cluster",
           "explain",
           "compare",
+          "metastore",
           "database",
           "session",
           "adapter",
@@ -140,7 +141,13 @@ class ArchitectureTest {
   void onlyStorageAndTheBridgeKnowHadoop() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("dev.duroc.udf..", "dev.duroc.storage.hadoop")
+        // The libraries of ORC, Parquet and Hive have Hadoop's classes in their signatures.
+        .resideOutsideOfPackages(
+            "dev.duroc.udf..",
+            "dev.duroc.storage.hadoop",
+            "dev.duroc.format.orc",
+            "dev.duroc.format.parquet",
+            "dev.duroc.metastore")
         .and()
         .haveSimpleNameNotStartingWith("Hadoop")
         .should()

@@ -2,6 +2,7 @@ package dev.duroc.algebra;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,7 @@ public sealed interface FileFormat extends Serializable {
   /**
    * The format of a SQL table's files, in which a value that does not fit its column is an error.
    */
-  sealed interface TableFormat extends FileFormat permits Table, Json, Binary, Dataset {
+  sealed interface TableFormat extends FileFormat permits Table, Json, SerDe, Binary, Dataset {
     SniffResult sniffResult();
   }
 
@@ -106,6 +107,35 @@ public sealed interface FileFormat extends Serializable {
     @Override
     public String toString() {
       return "Json";
+    }
+  }
+
+  /**
+   * Lines that one of Hive's SerDes splits. A record may have any number of fields.
+   *
+   * @param nullText the field that means NULL
+   * @param headerLines the lines to skip in each file
+   */
+  record SerDe(String name, LineSplitter splitter, String nullText, int headerLines)
+      implements TableFormat {
+    @Override
+    public SniffResult sniffResult() {
+      return SniffResult.NONE;
+    }
+
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  /** Finds the fields of a line. */
+  interface LineSplitter extends Serializable {
+    List<@Nullable String> split(String line);
+
+    /** The delimiter, if each one separates two fields and nothing else does. */
+    default OptionalInt plainDelimiter() {
+      return OptionalInt.empty();
     }
   }
 

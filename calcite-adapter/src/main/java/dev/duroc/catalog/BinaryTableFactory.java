@@ -9,12 +9,11 @@ import dev.duroc.catalog.sniffer.SnifferState;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.DataTypeMerger;
-import dev.duroc.sqltype.DeclaredType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +29,7 @@ record BinaryTableFactory(DataDirectory directory, BinaryFormat format, boolean 
       for (DataType.Field field : mergedSchema(files).fields()) {
         columns.add(
             new Table.Column(
-                field.name(), columnType(field.type()), true, columns.size(), Span.NOWHERE));
+                field.name(), ColumnType.of(field.type()), true, columns.size(), Span.NOWHERE));
       }
     } else {
       definition
@@ -52,12 +51,6 @@ record BinaryTableFactory(DataDirectory directory, BinaryFormat format, boolean 
         new FileFormat.Binary(format, logicalTypes, names, SniffResult.NONE),
         columns,
         FileSample.NONE);
-  }
-
-  static ColumnType columnType(DataType type) {
-    return type.kind().isScalar()
-        ? ColumnType.of(new DeclaredType(type.entry(), type.precision(), type.scale()))
-        : ColumnType.of(new BinaryColumnType(type));
   }
 
   private DataType mergedSchema(TableFiles files) {

@@ -12,6 +12,9 @@ public interface Catalog {
   /** The name of the schema that every catalog has. */
   String SCHEMA = "public";
 
+  /** The schema that every metastore has. Without one, it is another name for {@link #SCHEMA}. */
+  String METASTORE_SCHEMA = "default";
+
   /** The name of the standard schema whose views describe the others. */
   String INFORMATION_SCHEMA = "information_schema";
 

@@ -14,6 +14,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.dialect.Collation;
 import dev.duroc.sqltype.BasicType;
 import dev.duroc.sqltype.BinaryType;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.DeclaredType;
 import dev.duroc.sqltype.IsoTimestampParser;
 import dev.duroc.sqltype.JsonSqlType;
@@ -103,12 +104,18 @@ public record ColumnType(
         ImmutableList.of());
   }
 
+  public static ColumnType of(DataType type) {
+    return type.kind().isScalar()
+        ? of(new DeclaredType(type.entry(), type.precision(), type.scale()))
+        : of(new NestedColumnType(type));
+  }
+
   static ColumnType of(SqlTypeName name) {
     return new ColumnType(name, UNLIMITED, 0, false);
   }
 
   static ColumnType of(NestedType type) {
-    return type.name() == SqlTypeName.VARCHAR
+    return type.name() == SqlTypeName.VARCHAR && !(type instanceof NestedColumnType)
         ? of(SqlTypeName.VARCHAR)
         : new ColumnType(
             type.name(), UNLIMITED, 0, false, Notation.PLAIN, null, type, null, ImmutableList.of());
@@ -149,6 +156,11 @@ public record ColumnType(
         : new ColumnType(name, precision, scale, inferred, how, scalar, nested, collation, members);
   }
 
+  /** This type of text as a CHAR. */
+  public ColumnType padded() {
+    return withNotation(Notation.PADDED);
+  }
+
   /** This type with a collation, if it is text. */
   public ColumnType withCollation(@Nullable Collation declared) {
     return scalar == BasicType.TEXT
@@ -166,6 +178,16 @@ public record ColumnType(
     // Only a write rounds a time, so a field may have more places than its column declares.
     int places = scalar instanceof TemporalType ? UNLIMITED : precision;
     return nested != null ? nested.toType(types) : entry().create(types, places, scale);
+  }
+
+  /** This type, which must be one that SQL can declare, as a file would describe it. */
+  public DataType dataType() {
+    if (nested instanceof ArrayColumnType array) {
+      return DataType.list(array.element().dataType());
+    }
+    return nested instanceof NestedColumnType other
+        ? other.type()
+        : DataType.of(entry(), precision, scale);
   }
 
   /** The entry of a type that is not nested. */
@@ -223,6 +245,9 @@ public record ColumnType(
   /** Parses a field as Duroc writes it. */
   public @Nullable Object parseStored(String field) {
     NestedType stored = inManagedTable().nested;
+    if (stored instanceof NestedColumnType other) {
+      return other.parse(field);
+    }
     return stored instanceof ArrayColumnType array
         ? array.parse(field)
         : stored instanceof StoredTextType text

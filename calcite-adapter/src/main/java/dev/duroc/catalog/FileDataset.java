@@ -7,8 +7,8 @@ import dev.duroc.diagnostic.Span;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** A dataset of a data directory's files. Compared by identity. */
-final class FileDataset implements Dataset {
+/** A dataset whose files a function lists. Compared by identity. */
+public final class FileDataset implements Dataset {
   private static final long serialVersionUID = 1;
 
   private final ImmutableList<Integer> partitionColumns;
@@ -17,7 +17,7 @@ final class FileDataset implements Dataset {
   private final transient BiFunction<PartitionFilter, Span, List<Fragment>> lister;
 
   /** It is {@code provisional} if its columns were inferred from only some of its rows or files. */
-  FileDataset(
+  public FileDataset(
       List<Integer> partitionColumns,
       boolean provisional,
       long estimatedBytes,

@@ -33,7 +33,7 @@ final class FileSignatures {
           .put("(\211PNG|\377\330\377|GIF8[79]a).*", "an image")
           .put("\211HDF.*", "an HDF5 file")
           .put("\37\213.*", "compressed with gzip, but its name does not end in `.gz`")
-          .put("\50\265\57\375.*", "compressed with Zstandard, but its name does not end in `.zst`")
+          .put("\\(\265\57\375.*", "compressed with Zstandard, but its name does not end in `.zst`")
           .buildOrThrow();
 
   private FileSignatures() {}

@@ -1,9 +1,15 @@
 package dev.duroc.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Streams;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.value.SqlTimeZone;
 import java.net.URLDecoder;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param value null for Hive's default partition
  */
 public record PartitionName(String key, @Nullable String value) {
-  private static final String DEFAULT = "__HIVE_DEFAULT_PARTITION__";
+  /** What stands for NULL. */
+  public static final String DEFAULT = "__HIVE_DEFAULT_PARTITION__";
+
   private static final CharMatcher ESCAPED =
       CharMatcher.inRange('\0', '\37').or(CharMatcher.anyOf("\"#%'*/:=?\\\177{[]^"));
   private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
@@ -31,9 +39,28 @@ public record PartitionName(String key, @Nullable String value) {
             unescape(folder.substring(0, equals)), value.equals(DEFAULT) ? null : unescape(value)));
   }
 
-  /** Whether Hive would read this value back as it is. It takes an empty one for NULL. */
-  public boolean isWritable() {
-    return value == null || !(value.isEmpty() || value.equals(DEFAULT));
+  /** The names of a partition's folders, separated by slashes. */
+  public static String pathOf(List<Table.Column> keys, List<@Nullable Object> values) {
+    return Streams.zip(
+            keys.stream(),
+            values.stream(),
+            (key, value) ->
+                new PartitionName(
+                        key.name(),
+                        value == null ? null : key.type().entry().format(value, SqlTimeZone.UTC))
+                    .toString())
+        .collect(joining("/"));
+  }
+
+  /** Fails unless Hive would read this value back as it is. It takes an empty one for NULL. */
+  public void requireWritable() {
+    if (value != null && (value.isEmpty() || value.equals(DEFAULT))) {
+      throw Diagnostic.error(
+              ErrorCode.BAD_VALUE, "the partition key `" + key + "` cannot be `" + value + "`")
+          .because("Hive would read that as NULL")
+          .fix("write NULL, as with `NULLIF(" + key + ", '')`")
+          .toException();
+    }
   }
 
   @Override

@@ -35,7 +35,7 @@ public record Table(
 
   /** The keys that {@code schema.sql} declares. Only the rows that Duroc writes are checked. */
   public record Keys(List<String> primary, List<List<String>> unique, List<ForeignKey> foreign) {
-    static final Keys NONE = new Keys(List.of(), List.of(), List.of());
+    public static final Keys NONE = new Keys(List.of(), List.of(), List.of());
   }
 
   /**
@@ -69,7 +69,7 @@ public record Table(
     return row.build();
   }
 
-  FileScan scan(RelOptCluster cluster, FileLocation location) {
+  public FileScan scan(RelOptCluster cluster, FileLocation location) {
     return new FileScan(
         cluster,
         location,

@@ -65,6 +65,10 @@ public record TableDefinition(
 
   /** Stands in for the definition of a table that is not declared. */
   public static TableDefinition inferred(Table table) {
+    return inferred(table, List.of());
+  }
+
+  public static TableDefinition inferred(Table table, List<String> partitionKeys) {
     List<Table.Column> columns = new ArrayList<>();
     for (Table.Column column : table.columns()) {
       columns.add(
@@ -80,7 +84,7 @@ public record TableDefinition(
         List.of(),
         null,
         null,
-        TableStorage.TEXT,
+        new TableStorage(null, partitionKeys),
         Map.of(),
         Map.of(),
         Set.of(),
@@ -194,6 +198,19 @@ public record TableDefinition(
 
   /** Fails if Duroc cannot read the files as declared. */
   public void requireReadable() {
+    requireSupportedClauses();
+    for (Table.Column column : storage.format() == null ? columns : List.<Table.Column>of()) {
+      if (column.type().nested() instanceof NestedColumnType) {
+        throw Diagnostic.unsupported(
+                "a table of text with a column of type " + column.type().dataType())
+            .at(column.span())
+            .fix("add `STORED AS PARQUET`, or make `" + column.name() + "` JSON or text")
+            .toException();
+      }
+    }
+  }
+
+  public void requireSupportedClauses() {
     if (unreadable != null) {
       throw unreadable.toException();
     }

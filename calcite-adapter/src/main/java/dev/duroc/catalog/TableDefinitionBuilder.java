@@ -22,6 +22,7 @@ import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.TableSyntax.Element;
 import dev.duroc.sqlparser.tree.TypeSyntax;
 import dev.duroc.sqltype.BasicType;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.TemporalType;
 import dev.duroc.sqltype.TypeNames;
@@ -30,6 +31,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -101,7 +103,13 @@ final class TableDefinitionBuilder {
         Map.copyOf(defaults),
         Set.copyOf(serials),
         requireNonNullElse(firstSerial, options.firstSerial()),
-        options.unsupported() == null ? checkPartitionKeys(built) : options.unsupported(),
+        Stream.of(
+                options.unsupported(),
+                checkPartitionKeys(built),
+                checkNestedKeys(built, constraints))
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null),
         unwritable);
   }
 
@@ -118,6 +126,18 @@ final class TableDefinitionBuilder {
       } else if (FileNames.isHidden(key)) {
         return CatalogErrors.badPartitionKey(
             key, "a folder whose name starts so is skipped", name.span());
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Diagnostic checkNestedKeys(
+      List<Table.Column> built, List<TableSyntax.Constraint> constraints) {
+    for (Table.Column column : built) {
+      if (column.type().nested() instanceof NestedColumnType
+          && Streams.stream(Iterables.filter(constraints, TableSyntax.Key.class))
+              .anyMatch(key -> namesOf(key.columns()).contains(column.name()))) {
+        return Diagnostic.unsupported("a key of a nested type").at(column.span());
       }
     }
     return null;
@@ -216,9 +236,7 @@ final class TableDefinitionBuilder {
     if (column.type().name().matches("(?i)(SMALL|BIG)?SERIAL")) {
       serials.add(columnName);
     }
-    ColumnType scalar = scalarTypeOf(column.type());
-    // As in PostgreSQL, the number of dimensions is not part of the type.
-    types.add(column.type().dimensions() > 0 ? scalar.array() : scalar);
+    types.add(typeOf(column.type()));
     columns.add(column);
     List<SqlToken> others = column.otherTokens();
     for (int i = 1; i < others.size(); i++) {
@@ -249,6 +267,29 @@ final class TableDefinitionBuilder {
     }
   }
 
+  private static ColumnType typeOf(TypeSyntax type) {
+    if (type.members().isEmpty()) {
+      // As in PostgreSQL, the number of dimensions is not part of the type.
+      return type.dimensions() > 0 ? scalarTypeOf(type).array() : scalarTypeOf(type);
+    }
+    List<DataType.Field> members =
+        type.members().stream()
+            .map(member -> new DataType.Field(member.name(), typeOf(member.type()).dataType()))
+            .toList();
+    if (type.name().equals("MAP") && members.get(0).type().kind() != DataType.Kind.TEXT) {
+      throw Diagnostic.unsupported("a map whose keys are not text")
+          .at(type.members().get(0).type().span())
+          .fix("declare them TEXT, as which keys of any simple type are read")
+          .toException();
+    }
+    return ColumnType.of(
+        switch (type.name()) {
+          case "ARRAY" -> DataType.list(members.get(0).type());
+          case "MAP" -> DataType.map(members.get(1).type());
+          default -> DataType.struct(members);
+        });
+  }
+
   /** Only the sizes of text, decimals and times apply to a column. */
   private static ColumnType scalarTypeOf(TypeSyntax type) {
     if (type.name().equalsIgnoreCase("ENUM")) {
@@ -268,7 +309,7 @@ final class TableDefinitionBuilder {
       boolean sized =
           entry == BasicType.TEXT || entry == BasicType.DECIMAL || entry instanceof TemporalType;
       ColumnType column = ColumnType.of(entry.withModifiers(sized ? type.modifiers() : List.of()));
-      return type.isPadded() ? column.withNotation(ColumnType.Notation.PADDED) : column;
+      return type.isPadded() ? column.padded() : column;
     } catch (DurocException e) {
       throw e.orAt(type.span());
     }

@@ -14,8 +14,6 @@ public record TableStorage(@Nullable BinaryFormat format, List<String> partition
   /** How the names start of the files that Duroc writes for such a table. */
   public static final String PART_PREFIX = "part-duroc-";
 
-  static final TableStorage TEXT = new TableStorage(null, List.of());
-
   /** Whether the rows are in files of text in one folder, which statements can edit. */
   public boolean isPlain() {
     return format == null && partitionKeys.isEmpty();

@@ -112,7 +112,29 @@ public record Namespace(
 
   /** The schema that holds a table or a view, if any does. */
   public Optional<SchemaProvider> find(RelationName name) {
+    requireUnambiguous(name);
     return candidates(name).stream().filter(schema -> schema.contains(name.name())).findFirst();
+  }
+
+  /** Fails if a name without a qualifier could mean a file or a table of the metastore. */
+  void requireUnambiguous(RelationName name) {
+    if (name.schema() == null
+        && path.schemas().containsAll(List.of(Catalog.SCHEMA, Catalog.METASTORE_SCHEMA))
+        && !isTemporary(name.name())
+        && !aliases.names().contains(name.name())
+        && Stream.of(Catalog.SCHEMA, Catalog.METASTORE_SCHEMA)
+                .flatMap(each -> catalog.schema(each).stream())
+                .distinct()
+                .filter(schema -> schema.contains(name.name()))
+                .count()
+            > 1) {
+      throw Diagnostic.error(ErrorCode.DUPLICATE_NAME, "`" + name + "` could be two tables")
+          .at(name.span())
+          .because("the data directory and the metastore both have one")
+          .fix(
+              "write `public." + name + "` for the first, or `default." + name + "` for the second")
+          .toException();
+    }
   }
 
   /** The schema that holds a table or a view, which must exist. */

@@ -7,6 +7,8 @@ import dev.duroc.catalog.RelationName;
 import dev.duroc.catalog.SchemaProvider;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.TableName;
 import java.util.Collection;
@@ -41,6 +43,9 @@ final class TableNameResolver {
     this.namesFileColumn =
         parsed.index().namesIn(parsed.span()).stream()
             .anyMatch(FileScan.FILE_NAME_COLUMN::equalsIgnoreCase);
+    if (namesFileColumn) {
+      refuseNaturalJoins(new SqlTokenStream(parsed.span()));
+    }
     Map<String, String> paths = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (TableName table : parsed.tables()) {
       tables.put(ParsedSql.positionOf(table.span()), table);
@@ -59,6 +64,8 @@ final class TableNameResolver {
             .toException();
       } else if (isQualified(table) && !namespace.meansAlias(RelationName.of(table))) {
         qualified.put(table, namespace.require(RelationName.of(table)));
+      } else if (!table.isPath() && table.qualifiers().isEmpty()) {
+        namespace.requireUnambiguous(RelationName.of(table));
       }
     }
   }
@@ -136,5 +143,19 @@ final class TableNameResolver {
   private static boolean isInformationSchema(TableName table) {
     return table.parts().size() == 2
         && table.parts().get(0).unquoted().equalsIgnoreCase(Catalog.INFORMATION_SCHEMA);
+  }
+
+  /** Both sides have the virtual column, so they would be joined on it. */
+  private static void refuseNaturalJoins(SqlTokenStream tokens) {
+    while (!tokens.atEnd()) {
+      SqlToken token = tokens.next();
+      if (token.is("NATURAL") && tokens.peek().is("JOIN", "INNER", "LEFT", "RIGHT", "FULL")) {
+        throw Diagnostic.unsupported(
+                "NATURAL JOIN in a query that names " + FileScan.FILE_NAME_COLUMN)
+            .at(token.span())
+            .fix("name the columns with USING")
+            .toException();
+      }
+    }
   }
 }

@@ -74,7 +74,8 @@ public record DataType(
   /** The most digits that a decimal of a file can have. */
   public static final int MAX_DIGITS = 76;
 
-  private static final int MAX_DEPTH = 100;
+  public static final int MAX_DEPTH = 100;
+  private static final String BAG_ELEMENT = "tuple";
 
   /** The scalars' entries have the names of their kinds. */
   private static final ImmutableBiMap<Kind, SqlType> ENTRIES =
@@ -138,6 +139,12 @@ public record DataType(
         Kind.LIST, SqlType.UNLIMITED, 0, ImmutableList.of(new Field("element", element)), "");
   }
 
+  /** A list of structs that are never null, which Parquet can store as Pig's own storer does. */
+  public static DataType bag(DataType tuple) {
+    return new DataType(
+        Kind.LIST, SqlType.UNLIMITED, 0, ImmutableList.of(new Field(BAG_ELEMENT, tuple)), "");
+  }
+
   public static DataType map(DataType value) {
     return new DataType(
         Kind.MAP, SqlType.UNLIMITED, 0, ImmutableList.of(new Field("value", value)), "");
@@ -162,6 +169,10 @@ public record DataType(
   /** The type of a list's elements, or of a map's values. */
   public DataType element() {
     return fields.get(0).type();
+  }
+
+  public boolean isBag() {
+    return kind == Kind.LIST && fields.get(0).name().equals(BAG_ELEMENT);
   }
 
   public List<String> names() {

@@ -51,6 +51,11 @@ class GoldenTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> lakesAreTables() throws IOException {
+    return checkOrRewrite("lakes.txt");
+  }
+
+  @TestFactory
   Stream<DynamicTest> statementsMakeAndChangeTables() throws IOException {
     return checkOrRewrite("statements.txt");
   }

@@ -53,8 +53,7 @@ class FileFormatsTest {
             + storer
             + "();";
     String load = "back = LOAD 'out' USING " + loader + "();";
-    assertThat(Outcome.of(directory, "-e", store).errors())
-        .contains("REGISTER the jars of `org.apache." + library + ":", "put them on PIG_CLASSPATH");
+
     assertThat(with(library, load + "DUMP back;").errors())
         .contains("no file or folder named `out`");
 
@@ -69,6 +68,31 @@ class FileFormatsTest {
         """;
     assertThat(with(library, load + twoScans))
         .isEqualTo(new Outcome(0, "(3,Acorn)\n(,Daisy)\n(7,Éclair)\n({})\n(3)\n", ""));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "avro, " + PIGGYBANK + "avro.AvroStorage()",
+    "avro, AvroStorage('pig')",
+    "parquet, org.apache.parquet.pig.ParquetLoader('a:int')"
+  })
+  void pigsOwnClassesNameTheJarsThatTheyNeed(String library, String function) {
+    String script =
+        library.equals("avro") ? PIGS + "STORE pigs INTO 'out' USING " : "a = LOAD 'pigs' USING ";
+    assertThat(Outcome.of(directory, "-e", script + function + ";").errors())
+        .contains("REGISTER the jars of `org.apache." + library + ":", "put them on PIG_CLASSPATH");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"avro, AvroStorage, AvroStorage", "parquet, ParquetStorer, ParquetLoader"})
+  void theBuiltInFunctionsAndPigsReadEachOthersFiles(String library, String storer, String loader) {
+    String store = PIGS + "STORE pigs INTO '%s' USING " + storer + "();";
+    String dump = "back = LOAD '%s' USING " + loader + "(); DUMP back;";
+    Outcome.of(directory, "-e", store.formatted("ours"));
+    with(library, store.formatted("theirs"));
+    assertThat(with(library, dump.formatted("ours"))).isEqualTo(new Outcome(0, ROWS, ""));
+    assertThat(Outcome.of(directory, "-e", dump.formatted("theirs")))
+        .isEqualTo(new Outcome(0, ROWS, ""));
   }
 
   /** Piggybank's storer complains on standard output if it is told its schema twice. */

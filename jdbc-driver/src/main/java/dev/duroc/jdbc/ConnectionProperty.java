@@ -17,6 +17,7 @@ enum ConnectionProperty {
   TRUSTED("trusted", "false", "Whether statements may leave the data directory and run code."),
   READ_ONLY("readOnly", "false", "Whether to refuse every statement that writes to the directory."),
   DIALECT("dialect", "", "The SQL to read: postgresql, mysql, sqlite, oracle, sqlserver or hive."),
+  METASTORE("metastore", "", "A Hive metastore for an embedded connection, as thrift://HOST:PORT."),
   LOGIN_TIMEOUT("loginTimeout", "0", "The seconds to wait for a server when connecting; 0 is 20."),
   TRUSTSTORE(
       "truststore", "", "A file of the certificates to trust for https, in place of Java's."),
@@ -46,7 +47,8 @@ enum ConnectionProperty {
    * results.
    */
   static void refuseMisspelling(String name) {
-    List<String> keys = Stream.of(READ_ONLY, DIALECT).map(property -> property.key).toList();
+    List<String> keys =
+        Stream.of(READ_ONLY, DIALECT, METASTORE).map(property -> property.key).toList();
     SpellingSuggester.closest(name, keys)
         .filter(key -> !key.equalsIgnoreCase(name))
         .ifPresent(

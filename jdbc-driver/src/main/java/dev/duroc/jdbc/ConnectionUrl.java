@@ -7,6 +7,7 @@ import com.google.common.primitives.Ints;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.dialect.Dialect;
+import dev.duroc.metastore.MetastoreAddress;
 import dev.duroc.session.workspace.HostProcess;
 import dev.duroc.session.workspace.SessionOptions;
 import dev.duroc.session.workspace.Settings;
@@ -109,11 +110,14 @@ final class ConnectionUrl {
         isOn(ConnectionProperty.READ_ONLY)
             ? TrustLevel.READ_ONLY
             : isOn(ConnectionProperty.TRUSTED) ? TrustLevel.FULL : TrustLevel.CONFINED;
-    SessionOptions options =
+    SessionOptions plain =
         SessionOptions.of(
             HostProcess.ofThisProcess(OutputStream.nullOutputStream()),
             location.isEmpty() ? null : location,
             trust);
+    String metastore = get(ConnectionProperty.METASTORE);
+    SessionOptions options =
+        metastore.isEmpty() ? plain : plain.withSetting(MetastoreAddress.SETTING, metastore);
     return dialect()
         .map(chosen -> options.withSetting(Settings.DIALECT, chosen.flag()))
         .orElse(options);

@@ -1,6 +1,7 @@
 package dev.duroc.format;
 
 import dev.duroc.algebra.FileFormat;
+import java.util.OptionalInt;
 
 /** The records of a {@link FileRange}, one at a time, with their fields as UTF-8. */
 interface RecordSource extends AutoCloseable {
@@ -11,6 +12,12 @@ interface RecordSource extends AutoCloseable {
       FileRange range, FileFormat format, int fieldsWanted, ScanContext context) {
     if (format instanceof FileFormat.Json json) {
       return new JsonSource(range, json, fieldsWanted, context);
+    } else if (format instanceof FileFormat.SerDe serDe) {
+      OptionalInt delimiter = serDe.splitter().plainDelimiter();
+      return delimiter.isEmpty()
+          ? new SerDeSource(range, serDe, context)
+          : new RecordScanner(
+              range, new FileFormat.PigStorage((byte) delimiter.getAsInt()), fieldsWanted, context);
     } else if (format instanceof FileFormat.ExcelCsv csv) {
       return new ExcelCsvScanner(range, csv, fieldsWanted, context);
     }

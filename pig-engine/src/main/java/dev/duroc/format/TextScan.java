@@ -72,7 +72,10 @@ public final class TextScan implements AutoCloseable {
     this.table = spec.format() instanceof FileFormat.TableFormat it ? it : null;
     this.range = range;
     FileFormat.Table delimited = table instanceof FileFormat.Table it ? it : null;
-    String declaredNullText = delimited == null ? "" : delimited.dialect().nullText();
+    String declaredNullText =
+        table instanceof FileFormat.SerDe serDe
+            ? serDe.nullText()
+            : delimited == null ? "" : delimited.dialect().nullText();
     this.nullText = declaredNullText.isEmpty() ? null : declaredNullText.getBytes(UTF_8);
     this.keepsEmptyFields =
         spec.format() instanceof FileFormat.Lines || spec.format() instanceof FileFormat.ExcelCsv;
@@ -209,11 +212,11 @@ public final class TextScan implements AutoCloseable {
     text.set(fields.bytes, start, length);
     if (!ByteArrays.isAscii(fields.bytes, start, start + length)
         && !Utf8.isWellFormed(fields.bytes, start, length)) {
-      if (table != null) {
+      if (table != null && !(table instanceof FileFormat.SerDe)) {
         throw markIfProvisional(
             ScanErrors.notUtf8(where(), columns[column], table.sniffResult().options()));
       }
-      // Pig replaces malformed UTF-8 bytes, as decoding does.
+      // Pig and Hive replace malformed UTF-8 bytes, as decoding does.
       text.encode(text.toString());
     } else if (length > columns[column].precision()
         || !columns[column].plain()
@@ -343,7 +346,7 @@ public final class TextScan implements AutoCloseable {
       throw markIfProvisional(
           ScanErrors.withSnifferWarning(
               ScanErrors.badValue(where, column, text), where, requireNonNull(table)));
-    } else if (field.startsWith("#")) {
+    } else if (field.startsWith("#") && !(table instanceof FileFormat.SerDe)) {
       context.badValues().warn(ScanErrors.failedFormula(range, column, field));
     }
   }

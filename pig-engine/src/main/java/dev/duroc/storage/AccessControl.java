@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,9 @@ public final class AccessControl implements Serializable {
   private volatile @Nullable ImmutableSet<FilePath> onlyFiles;
   private volatile boolean inReadOnlyTransaction;
 
+  /** The folders of the metastore's tables, and whether what is in each may be read too. */
+  private final ConcurrentHashMap<FilePath, Boolean> granted = new ConcurrentHashMap<>();
+
   private AccessControl(boolean trusted, @Nullable FilePath directory, boolean writable) {
     this.trusted = trusted;
     this.writable = writable;
@@ -97,6 +101,13 @@ public final class AccessControl implements Serializable {
     onlyFiles = ImmutableSet.copyOf(visible);
   }
 
+  /** Lets a confined session read a folder that the metastore names and, if asked, its contents. */
+  public void grantReading(FilePath folder, boolean contents) {
+    if (!trusted) {
+      granted.merge(folder, contents, Boolean::logicalOr);
+    }
+  }
+
   /** Forbids or allows writing for the time of a transaction, however trusted the session is. */
   public void setInReadOnlyTransaction(boolean readOnly) {
     inReadOnlyTransaction = readOnly;
@@ -133,6 +144,12 @@ public final class AccessControl implements Serializable {
     }
   }
 
+  public void checkCanChangeMetastore() {
+    if (!trusted) {
+      throw denied("the metastore cannot be changed here", "this session can only read its tables");
+    }
+  }
+
   /** Whether {@link #checkCanRunCode} would allow code to run. */
   public boolean canRunCode() {
     return trusted;
@@ -163,7 +180,7 @@ public final class AccessControl implements Serializable {
     if (access == Access.WRITE) {
       checkWritable();
     }
-    if (trusted) {
+    if (trusted || (access == Access.READ && onlyFiles == null && isGranted(path, stores))) {
       return;
     }
     if (directory == null) {
@@ -196,6 +213,22 @@ public final class AccessControl implements Serializable {
     }
     FileStore store = stores.apply(directory);
     requireVisibleInside(store.realPath(directory), store.realPath(path), path);
+  }
+
+  private boolean isGranted(FilePath path, Function<FilePath, FileStore> stores)
+      throws IOException {
+    if (granted.isEmpty() || granted.containsKey(path)) {
+      return !granted.isEmpty();
+    }
+    for (FilePath inner = path;
+        !inner.names().isEmpty() && !FilePath.isHidden(inner.name());
+        inner = inner.parent()) {
+      if (granted.getOrDefault(inner.parent(), false)) {
+        FileStore store = stores.apply(inner.parent());
+        return store.realPath(path).startsWith(store.realPath(inner.parent()));
+      }
+    }
+    return false;
   }
 
   private static void requireVisibleInside(FilePath directory, FilePath path, FilePath named) {

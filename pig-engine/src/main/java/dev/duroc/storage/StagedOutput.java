@@ -46,6 +46,10 @@ public final class StagedOutput implements AutoCloseable {
     content = staging;
   }
 
+  public FilePath target() {
+    return target;
+  }
+
   /** The directory that contains the staging path. */
   FilePath directory() {
     return staging.parent();

@@ -2,18 +2,23 @@ package dev.duroc.database;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.RelationName;
 import dev.duroc.database.constraint.Transaction;
 import dev.duroc.database.ddl.DdlExecutor;
 import dev.duroc.database.dml.DmlExecutor;
 import dev.duroc.database.dml.DmlResult;
+import dev.duroc.database.hive.MetastoreStatements;
 import dev.duroc.database.store.StatementContext;
 import dev.duroc.database.store.StatementHost;
 import dev.duroc.database.store.TableStore;
 import dev.duroc.database.store.TableStores;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.metastore.MetastoreAddress;
+import dev.duroc.metastore.MetastoreCatalog;
 import dev.duroc.sql.Namespace;
+import dev.duroc.sql.SearchPath;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.TransactionStatement;
@@ -21,6 +26,7 @@ import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FilePath;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
@@ -38,18 +44,37 @@ public final class Database implements AutoCloseable {
   private final SnapshotProvider snapshots;
   private final TransactionManager transactions;
   private final DatabaseSettings settings;
+  private final @Nullable MetastoreCatalog metastore;
 
-  /** Opens the tables in {@code data}. Unless {@code hasDirectory}, only temporary tables exist. */
+  /**
+   * Opens the tables in {@code data} and in a metastore. If {@code named} is null, the session has
+   * no data directory.
+   *
+   * @param named the data directory as the user wrote it. If that is not the working directory, it
+   *     comes before the metastore in the search path.
+   */
   public Database(
       Storage storage,
       FilePath data,
-      boolean hasDirectory,
+      @Nullable String named,
+      Optional<MetastoreAddress> address,
       Supplier<Map<String, String>> readOptions) {
-    stores = new TableStores(storage, data, hasDirectory, readOptions, this::afterLocking);
+    stores = new TableStores(storage, data, named != null, readOptions, this::afterLocking);
     transaction = new Transaction(stores);
     snapshots = new SnapshotProvider(stores);
     transactions = new TransactionManager(transaction, stores, snapshots);
-    settings = new DatabaseSettings(transactions, transaction, stores);
+    metastore =
+        address.isEmpty()
+            ? null
+            : new MetastoreCatalog(address.get(), stores::catalog, storage, data);
+    SearchPath path =
+        metastore == null
+            ? SearchPath.DEFAULT
+            : SearchPath.of(
+                named == null || named.equals(".")
+                    ? List.of(Catalog.METASTORE_SCHEMA, Catalog.SCHEMA)
+                    : List.of(Catalog.SCHEMA, Catalog.METASTORE_SCHEMA));
+    settings = new DatabaseSettings(transactions, transaction, stores, this::catalog, path);
   }
 
   public TransactionManager transactions() {
@@ -62,7 +87,7 @@ public final class Database implements AutoCloseable {
 
   public Namespace namespace(Namespace.Aliases aliases, Namespace.Scripts scripts) {
     return new Namespace(
-        stores.catalog(), stores.temporarySchema(), settings.searchPath(), aliases, scripts);
+        catalog(), stores.temporarySchema(), settings.searchPath(), aliases, scripts);
   }
 
   /** Whether replacing this object would lose nothing but what JDBC's connection properties say. */
@@ -129,7 +154,13 @@ public final class Database implements AutoCloseable {
   public DmlResult execute(ParsedStatement parsed, StatementHost host) {
     SqlStatement statement = parsed.statement();
     StatementContext context = new StatementContext(parsed.span(), host, stores);
-    if (statement instanceof SqlStatement.Dml) {
+    Optional<DmlResult> inMetastore =
+        statement instanceof SqlStatement.Dml || statement instanceof SqlStatement.Ddl
+            ? metastoreStatements(context).flatMap(statements -> statements.run(parsed))
+            : Optional.empty();
+    if (inMetastore.isPresent()) {
+      return inMetastore.get();
+    } else if (statement instanceof SqlStatement.Dml) {
       boolean joinsBatch =
           statement instanceof SqlStatement.InsertValues insert && insert.clauses().isPlain();
       return transactions.write(context, joinsBatch, () -> dml(context).run(parsed));
@@ -162,11 +193,14 @@ public final class Database implements AutoCloseable {
   public long insert(
       RelationName table, RelNode plan, Map<String, String> partition, StatementHost host) {
     StatementContext context = contextOf(table.span(), host);
-    return transactions
-        .write(
-            context,
-            /* joinsBatch= */ false,
-            () -> DmlResult.of(dml(context).insertByName(table, plan, partition)))
+    return metastoreStatements(context)
+        .flatMap(statements -> statements.store(table, plan, partition))
+        .orElseGet(
+            () ->
+                transactions.write(
+                    context,
+                    /* joinsBatch= */ false,
+                    () -> DmlResult.of(dml(context).insertByName(table, plan, partition))))
         .count();
   }
 
@@ -192,7 +226,21 @@ public final class Database implements AutoCloseable {
   /** Deletes the temporary tables. May be called from any thread. */
   @Override
   public void close() {
-    stores.close();
+    try (stores) {
+      if (metastore != null) {
+        metastore.close();
+      }
+    }
+  }
+
+  private Catalog catalog() {
+    return metastore == null ? stores.catalog() : metastore;
+  }
+
+  private Optional<MetastoreStatements> metastoreStatements(StatementContext context) {
+    return metastore == null || context.isInSchemaFile()
+        ? Optional.empty()
+        : Optional.of(new MetastoreStatements(metastore, context, transactions.isInBlock()));
   }
 
   private DmlExecutor dml(StatementContext context) {

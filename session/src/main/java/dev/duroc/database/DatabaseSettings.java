@@ -3,6 +3,7 @@ package dev.duroc.database;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import dev.duroc.catalog.Catalog;
 import dev.duroc.database.constraint.Transaction;
 import dev.duroc.database.store.StatementContext;
 import dev.duroc.database.store.TableStores;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,11 +38,21 @@ public final class DatabaseSettings {
   private final TransactionManager transactions;
   private final Transaction transaction;
   private final TableStores stores;
-  private volatile SearchPath searchPath = SearchPath.DEFAULT;
+  private final Supplier<Catalog> catalog;
+  private final SearchPath defaultPath;
+  private volatile SearchPath searchPath;
   private boolean ddlCommits;
   private boolean changed;
 
-  DatabaseSettings(TransactionManager transactions, Transaction transaction, TableStores stores) {
+  DatabaseSettings(
+      TransactionManager transactions,
+      Transaction transaction,
+      TableStores stores,
+      Supplier<Catalog> catalog,
+      SearchPath defaultPath) {
+    this.catalog = catalog;
+    this.defaultPath = defaultPath;
+    this.searchPath = defaultPath;
     this.transactions = transactions;
     this.transaction = transaction;
     this.stores = stores;
@@ -57,7 +69,7 @@ public final class DatabaseSettings {
         use.mustExist()
             ? use.schemas().stream().map(name -> existing(name, use.span())).toList()
             : use.schemas();
-    searchPath = schemas.isEmpty() ? SearchPath.DEFAULT : SearchPath.of(schemas);
+    searchPath = schemas.isEmpty() ? defaultPath : SearchPath.of(schemas);
     transaction.forgetRules();
   }
 
@@ -74,7 +86,7 @@ public final class DatabaseSettings {
   public void set(Setting setting, StatementContext context) {
     TableSyntax.Text value = setting.value();
     switch (setting.name().value()) {
-      case "search_path" -> searchPath = SearchPath.DEFAULT;
+      case "search_path" -> searchPath = defaultPath;
       case "foreign_key_checks", "foreign_keys" ->
           transaction.setChecksForeignKeys(isOn(value, true));
       case "session_replication_role" ->
@@ -100,7 +112,7 @@ public final class DatabaseSettings {
       case "transaction_isolation" -> transactions.setModes(new Modes(isolation(value), null));
       case "lock_timeout" -> stores.setLockTimeout(timeout(value));
       case "all" -> {
-        searchPath = SearchPath.DEFAULT;
+        searchPath = defaultPath;
         transaction.setChecksForeignKeys(true);
         stores.setLockTimeout(TableStores.DEFAULT_LOCK_TIMEOUT);
       }
@@ -145,11 +157,10 @@ public final class DatabaseSettings {
   }
 
   private String existing(String name, Span span) {
-    return stores
-        .catalog()
+    return catalog
+        .get()
         .schema(name)
-        .orElseThrow(
-            () -> SchemaErrors.unknownSchema(name, stores.catalog()).at(span).toException())
+        .orElseThrow(() -> SchemaErrors.unknownSchema(name, catalog.get()).at(span).toException())
         .name();
   }
 

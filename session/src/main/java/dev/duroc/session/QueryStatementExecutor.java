@@ -1,11 +1,20 @@
 package dev.duroc.session;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.Dataset;
+import dev.duroc.catalog.PartitionName;
 import dev.duroc.catalog.RelationName;
+import dev.duroc.catalog.SchemaProvider;
+import dev.duroc.catalog.Table;
+import dev.duroc.catalog.TableProvider;
 import dev.duroc.database.dml.CopyFormat;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Dialect;
 import dev.duroc.explain.SqlSteps;
+import dev.duroc.metastore.MetastoreSchema;
 import dev.duroc.session.plan.SessionPlanner;
 import dev.duroc.session.result.DescribeResult;
 import dev.duroc.session.result.Result;
@@ -45,6 +54,8 @@ record QueryStatementExecutor(SessionState session, SessionPlanner planner, Plan
       return tables(show);
     } else if (statement instanceof SqlStatement.ShowColumns show) {
       return describe(planner.sql().table(RelationName.of(show.table())));
+    } else if (statement instanceof SqlStatement.ShowPartitions show) {
+      return texts("partition", partitions(RelationName.of(show.table())));
     } else if (statement instanceof SqlStatement.ShowSchemas) {
       return texts("name", planner.sql().namespace().catalog().schemaNames());
     } else if (statement instanceof SqlStatement.ShowCreate show) {
@@ -139,6 +150,28 @@ record QueryStatementExecutor(SessionState session, SessionPlanner planner, Plan
     RelDataType text = planner.types().createSqlType(SqlTypeName.VARCHAR);
     return RowsResult.of(
         List.of(new ResultColumn("name", text), new ResultColumn("kind", text)), rows);
+  }
+
+  /** The names of a metastore's partitions, or of the folders that have files. */
+  private List<String> partitions(RelationName name) {
+    SchemaProvider schema = planner.sql().namespace().require(name);
+    Table table = schema.table(name.name()).map(TableProvider::table).orElse(null);
+    if (table == null
+        || !(table.format() instanceof Dataset dataset)
+        || dataset.partitionColumns().isEmpty()) {
+      throw Diagnostic.error(ErrorCode.WRONG_OBJECT_TYPE, "`" + name + "` has no partitions")
+          .at(name.span())
+          .toException();
+    } else if (schema instanceof MetastoreSchema metastore) {
+      return metastore.hiveTable(name.name()).orElseThrow().partitionNames();
+    }
+    List<Table.Column> keys = Lists.transform(dataset.partitionColumns(), table.columns()::get);
+    return dataset.fragments(values -> true, name.span()).stream()
+        .flatMap(fragment -> fragment.parts().stream())
+        .map(part -> PartitionName.pathOf(keys, part.partitionValues()))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   private RowsResult keys(Optional<TableName> table) {

@@ -179,7 +179,7 @@ public enum Dialect {
           .keywords(
               "SEMI→SEMI ANTI→SEMI SORT→SORT CLUSTER→SORT DISTRIBUTE→DISTRIBUTE INTERSECT→UNION !→NOT ~→PREFIX")
           .types("FLOAT→real DECIMAL→decimal(10,0) NUMERIC→decimal(10,0) BINARY→bytea")
-          .refuses("FROM|ADD\\s+(JAR|FILE)|MSCK|SET\\s+(hivevar:|hive\\.default\\.nulls\\.last)")
+          .refuses("FROM|ADD\\s+(JAR|FILE)|SET\\s+(hivevar:|hive\\.default\\.nulls\\.last)")
           .lacks("TRANSFORM")
           .niladic("CURRENT_TIMESTAMP")
           .marks(

@@ -9,6 +9,7 @@ import dev.duroc.sqllexer.SqlTokenStream;
 import dev.duroc.sqlparser.grammar.SqlBaseParser;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
@@ -176,6 +177,13 @@ final class BoundedParser extends SqlBaseParser {
       brackets = Math.max(0, brackets + (first == '[' ? 1 : first == ']' ? -1 : 0));
       if (open.size() + brackets > SyntaxLimits.MAX_PARENTHESES) {
         throw SyntaxLimits.tooDeep(token.span());
+      }
+      if (types.closesTwoTypes(token)) {
+        tokens.addAll(
+            Collections.nCopies(2, token).stream()
+                .map(each -> new LexerToken(each, SqlKeywords.typeOf(">")))
+                .toList());
+        continue;
       }
       tokens.add(new LexerToken(token, types.typeOf(token)));
       if (tokens.size() % TOKENS_BETWEEN_CHECKS == 0) {

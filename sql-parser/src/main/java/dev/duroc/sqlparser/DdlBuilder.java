@@ -11,6 +11,7 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseBaseVisitor;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.AddPartitionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AlterDeclarationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AlterTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.AlterViewContext;
@@ -33,6 +34,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.PigScriptContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedNameContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.QualifiedNamesContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.RenameTableContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.RepairTableContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SequenceContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SequenceOptionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.TableDeclarationContext;
@@ -211,6 +213,20 @@ final class DdlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
             /* view= */ true,
             alter.ifExists() != null,
             List.of(new Alteration.RenameTo(new TableName(List.of(token(alter.label()))))));
+  }
+
+  @Override
+  public SqlStatement visitAddPartition(AddPartitionContext add) {
+    return new SqlStatement.AddPartition(
+        nodes.table(add.qualifiedName()),
+        add.ifNotExists() != null,
+        new DmlBuilder(nodes).partition(add.partitionSpec()),
+        add.quoted() == null ? null : token(add.quoted()));
+  }
+
+  @Override
+  public SqlStatement visitRepairTable(RepairTableContext repair) {
+    return new SqlStatement.RepairTable(nodes.table(repair.qualifiedName()));
   }
 
   @Override

@@ -54,6 +54,17 @@ final class DialectTokens {
         && tokens.accept(".");
   }
 
+  /**
+   * Whether a token is the end of {@code ARRAY<ARRAY<INT>>}. As an operator it would need an
+   * operand.
+   */
+  boolean closesTwoTypes(SqlToken token) {
+    return token.type() == SqlToken.Type.SYMBOL
+        && token.is(">>")
+        && (tokens.peek().is(">", ">>", ",", ")", "NOT")
+            || (tokens.peek().is("COMMENT") && tokens.peek(1).type() == SqlToken.Type.STRING));
+  }
+
   int typeOf(SqlToken token) {
     int usual = SqlKeywords.typeOf(token);
     previous = dialect.isDefault() ? usual : inDialect(token, usual);

@@ -122,7 +122,7 @@ final class DmlBuilder extends SqlBaseBaseVisitor<SqlStatement> {
         table, overwrite, columns, nodes.parsedQuery(query), onConflict, clauses);
   }
 
-  private List<SqlStatement.PartitionKey> partition(@Nullable PartitionSpecContext clause) {
+  List<SqlStatement.PartitionKey> partition(@Nullable PartitionSpecContext clause) {
     return clause == null
         ? List.of()
         : clause.partitionValue().stream()

@@ -54,10 +54,10 @@ final class SqlSyntaxErrors {
               SpellingSuggester.suggest(
                   first.text(), List.of("SELECT", "WITH"), "start with SELECT"))
           .toException();
-    } else if (first.is("COPY")) {
+    } else if (first.is("COPY") && !isInQueryOfCopy(text, rejected)) {
       return Diagnostic.unsupported("this form of COPY")
           .at(rejected.span())
-          .fix("COPY takes `FROM stdin`, `TO 'path'` or `TO stdout`; LOAD DATA reads a file")
+          .fix("COPY takes `FROM 'path'`, `FROM stdin`, `TO 'path'` or `TO stdout`")
           .toException();
     } else if (first.is("WITH")
         && tokens.peek(-1).is("(")
@@ -232,5 +232,16 @@ final class SqlSyntaxErrors {
                 : "docs/dialects.md lists the collations")
         .fix("leave the COLLATE out")
         .toException();
+  }
+
+  private static boolean isInQueryOfCopy(Span text, SqlToken rejected) {
+    SqlTokenStream tokens = new SqlTokenStream(text);
+    tokens.next();
+    int depth = tokens.accept("(") && !tokens.peek().equals(rejected) ? 1 : 0;
+    while (depth > 0 && !tokens.atEnd() && !tokens.peek().equals(rejected)) {
+      SqlToken token = tokens.next();
+      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+    }
+    return depth > 0;
   }
 }

@@ -23,6 +23,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowColumnsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowCreateContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowIsolationContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowKeysContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowPartitionsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowSchemasContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowSettingContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ShowTablesContext;
@@ -129,6 +130,11 @@ final class StatementBuilder extends SqlBaseBaseVisitor<SqlStatement> {
   public SqlStatement visitShowKeys(ShowKeysContext statement) {
     return new SqlStatement.ShowKeys(
         Optional.ofNullable(statement.qualifiedName()).map(nodes::table));
+  }
+
+  @Override
+  public SqlStatement visitShowPartitions(ShowPartitionsContext statement) {
+    return new SqlStatement.ShowPartitions(nodes.table(statement.qualifiedName()));
   }
 
   @Override

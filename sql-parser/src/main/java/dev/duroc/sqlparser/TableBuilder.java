@@ -1,9 +1,8 @@
 package dev.duroc.sqlparser;
-import dev.duroc.sqlparser.grammar.SqlBaseParser.PartitionedByContext;
-import com.google.common.collect.Iterables;
 
 import static dev.duroc.sqlparser.NodeFactory.token;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnCollationContext;
@@ -18,6 +17,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.IdentityColumnContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.NotNullContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OnUpdateContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OtherColumnOptionContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.PartitionedByContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SequenceOptionContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SequenceOptionsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SerialColumnContext;
@@ -38,10 +38,21 @@ record TableBuilder(NodeFactory nodes) {
   TableSyntax table(TableBodyContext body) {
     List<Element> elements = elements(body.tableElement(), /* validated= */ true);
     DialectColumns.rowId(elements).ifPresent(elements::add);
- // As in Hive, a partition key that has a type is one more column.
- for (PartitionedByContext keys : Iterables.filter(body.tableOption(), PartitionedByContext.class)) {
-   keys.partitionKey().stream().filter(key -> key.dataType() != null).forEach(key -> elements.add(new TableSyntax.Column(token(key), new TypeBuilder(nodes).type(key.dataType()), null, List.of(), new Clause(nodes.span(key), Placement.LISTED))));
- }
+    // As in Hive, a partition key that has a type is one more column.
+    for (PartitionedByContext keys :
+        Iterables.filter(body.tableOption(), PartitionedByContext.class)) {
+      keys.partitionKey().stream()
+          .filter(key -> key.dataType() != null)
+          .forEach(
+              key ->
+                  elements.add(
+                      new TableSyntax.Column(
+                          token(key),
+                          new TypeBuilder(nodes).type(key.dataType()),
+                          null,
+                          List.of(),
+                          new Clause(nodes.span(key), Placement.LISTED))));
+    }
     return new TableSyntax(
         nodes.span(body), elements, new TableOptionBuilder(nodes).options(body.tableOption()));
   }
@@ -81,7 +92,7 @@ record TableBuilder(NodeFactory nodes) {
     elements.add(
         new TableSyntax.Column(
             name,
-            new TypeBuilder(nodes).type(column.dataType()),
+            new TypeBuilder(nodes).columnType(column.columnType()),
             column.columnOption().stream()
                 .filter(ColumnCollationContext.class::isInstance)
                 .map(option -> TableSyntax.Text.of(token(option.stop)))

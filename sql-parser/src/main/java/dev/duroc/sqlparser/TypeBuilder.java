@@ -8,7 +8,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.ColumnTypeContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.DataTypeContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IntervalFieldContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IntervalFieldsContext;
@@ -34,6 +37,40 @@ record TypeBuilder(NodeFactory nodes) {
 
   TypeSyntax type(DataTypeContext type) {
     return DialectTypes.respell(written(type));
+  }
+
+  /** A column may also have one of Hive's nested types. An array of scalars is PostgreSQL's. */
+  TypeSyntax columnType(ColumnTypeContext type) {
+    if (type.dataType() != null) {
+      return type(type.dataType());
+    }
+    String name = NodeFactory.upperCase(type.start);
+    List<TypeSyntax.Member> members =
+        type.typeMember().stream()
+            .map(
+                member ->
+                    new TypeSyntax.Member(
+                        member.label() == null ? "" : token(member.label()).unquoted(),
+                        columnType(member.columnType())))
+            .toList();
+    long named = type.typeMember().stream().filter(member -> member.label() != null).count();
+    boolean wellFormed =
+        switch (name) {
+          case "ARRAY" -> members.size() == 1 && named == 0;
+          case "MAP" -> members.size() == 2 && named == 0;
+          case "STRUCT" -> named == members.size();
+          default -> throw nodes.unsupported("the type " + name, type);
+        };
+    if (!wellFormed) {
+      throw Diagnostic.error(ErrorCode.SYNTAX, "this is not the form of a nested type")
+          .at(nodes.span(type))
+          .fix("write `ARRAY<type>`, `MAP<type, type>` or `STRUCT<name: type, ...>`")
+          .toException();
+    }
+    TypeSyntax first = members.get(0).type();
+    return name.equals("ARRAY") && first.members().isEmpty() && first.dimensions() == 0
+        ? new TypeSyntax(nodes.span(type), first.name(), first.sizes(), 1)
+        : TypeSyntax.nested(nodes.span(type), name, members);
   }
 
   private TypeSyntax written(DataTypeContext type) {

@@ -3,6 +3,7 @@ package dev.duroc.cli;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Exceptions;
+import dev.duroc.metastore.MetastoreAddress;
 import dev.duroc.print.ResultPrinter;
 import dev.duroc.session.Session;
 import dev.duroc.session.workspace.ExecutionTarget;
@@ -41,6 +42,13 @@ abstract class BaseCommand {
       paramLabel = "DIR",
       description = "The folder that holds the tables, and that relative paths start from.")
   private String data = ".";
+
+  @Option(
+      names = "--metastore",
+      paramLabel = "URI",
+      description =
+          "A Hive metastore, as thrift://HOST:PORT, whose tables are added to the folder's.")
+  private @Nullable String metastore;
 
   @Option(
       names = "--dialect",
@@ -114,9 +122,11 @@ abstract class BaseCommand {
     String chosen = mode != null ? mode : settings.get("exectype");
     ExecutionTarget target =
         chosen == null ? ExecutionTarget.DEFAULT : ExecutionMode.targetOf(chosen, console.errors());
-    SessionOptions options =
+    SessionOptions given =
         new SessionOptions(
             console.host(), data, target, TrustLevel.FULL, 0, settings, parameters, parameterFiles);
+    SessionOptions options =
+        metastore == null ? given : given.withSetting(MetastoreAddress.SETTING, metastore);
     return dialect()
         .filter(this::readsDialect)
         .map(name -> options.withSetting(Settings.DIALECT, name))

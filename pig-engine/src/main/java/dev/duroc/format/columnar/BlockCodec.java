@@ -1,5 +1,6 @@
 package dev.duroc.format.columnar;
 
+import com.google.common.collect.ImmutableList;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import java.util.Locale;
@@ -11,6 +12,10 @@ public enum BlockCodec {
   GZIP,
   ZSTD,
   LZ4;
+
+  /** The keys of TBLPROPERTIES with which Hive and Spark choose a codec. */
+  public static final ImmutableList<String> PROPERTIES =
+      ImmutableList.of("parquet.compression", "orc.compress", "avro.output.codec");
 
   /** Finds a codec by the name that Hive, Spark or DuckDB gives it. */
   public static BlockCodec named(String name, Span span) {

@@ -2,13 +2,16 @@ package dev.duroc.format.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Lists;
 import com.google.common.math.DoubleMath;
 import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.format.columnar.BinaryWriter;
 import dev.duroc.format.columnar.ColumnVector;
 import dev.duroc.format.columnar.FileValues;
 import dev.duroc.sqltype.ByteStrings;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.DataType.Kind;
+import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -26,12 +29,14 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Gives types the standard forms of Parquet, and splits rows into their leaves. */
 record ParquetShredder(RecordConsumer consumer) {
   private static final int UUID_BYTES = 16;
+
+  /** By this name, readers know that the repeated group is the element, even with one field. */
+  private static final String BAG_GROUP = "array";
 
   static List<Type> fieldsOf(DataType struct) {
     return struct.fields().stream().map(field -> typeOf(field.name(), field.type())).toList();
@@ -47,7 +52,16 @@ record ParquetShredder(RecordConsumer consumer) {
     return switch (type.kind()) {
       case STRUCT ->
           Types.optionalGroup().addFields(fieldsOf(type).toArray(Type[]::new)).named(name);
-      case LIST -> Types.optionalList().element(typeOf("element", type.element())).named(name);
+      case LIST ->
+          type.isBag()
+              ? Types.optionalGroup()
+                  .as(LogicalTypeAnnotation.listType())
+                  .addField(
+                      Types.repeatedGroup()
+                          .addFields(fieldsOf(type.element()).toArray(Type[]::new))
+                          .named(BAG_GROUP))
+                  .named(name)
+              : Types.optionalList().element(typeOf("element", type.element())).named(name);
       case MAP ->
           Types.optionalMap()
               .key(PrimitiveTypeName.BINARY)
@@ -117,11 +131,19 @@ record ParquetShredder(RecordConsumer consumer) {
       consumer.startGroup();
       switch (type.kind()) {
         case STRUCT -> writeFields((Tuple) value, type);
-        case LIST ->
+        case LIST -> {
+          if (type.isBag()) {
+            writeEntries(
+                BAG_GROUP,
+                Lists.newArrayList((Bag) value),
+                tuple -> writeFields(tuple, type.element()));
+          } else {
             writeEntries(
                 "list",
                 FileValues.elements(value),
                 element -> writeField("element", 0, element, type.element()));
+          }
+        }
         default ->
             writeEntries(
                 "key_value",

@@ -6,9 +6,9 @@ import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.RowRange;
-import dev.duroc.catalog.BinaryColumnType;
 import dev.duroc.catalog.CatalogErrors;
 import dev.duroc.catalog.ColumnType;
+import dev.duroc.catalog.NestedColumnType;
 import dev.duroc.codegen.BooleanExpressions;
 import dev.duroc.codegen.ClassBuilder;
 import dev.duroc.codegen.CodeBlock;
@@ -23,6 +23,7 @@ import dev.duroc.format.columnar.ColumnStatistics;
 import dev.duroc.row.MutableDecimal;
 import dev.duroc.row.Slice;
 import dev.duroc.runtime.ExecutionContext;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.DataTypeMerger;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.stage.pipeline.PipelineBuilder;
@@ -40,7 +41,6 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.commons.lang3.StringUtils;
-import dev.duroc.sqltype.DataType;
 
 /**
  * Plans scans of Parquet, ORC and Avro. Blocks whose statistics rule out the query's predicates get
@@ -222,7 +222,7 @@ record BinaryScanPlanner(ExecutionContext context, FileScan scan, FileFormat.Bin
     FileScan.Column column = scan.columns().get(field);
     DataType type =
         column.parser() instanceof ColumnType declared
-                && declared.nested() instanceof BinaryColumnType nested
+                && declared.nested() instanceof NestedColumnType nested
             ? nested.type()
             : DataType.of(typeOf(field));
     return new BinaryScanSpec.Column(

@@ -48,9 +48,13 @@ public record TextScanPlanner(ExecutionContext context) {
             : SniffResult.NONE;
     warn(sniffResult, scan, required);
     Map<URI, RowRange> rowRanges = rowRanges(sniffResult, scan.location());
+    RowRange usual =
+        scan.format() instanceof FileFormat.SerDe serDe
+            ? new RowRange(RowRange.PLAIN.encoding(), serDe.headerLines(), RowRange.END_OF_FILE)
+            : RowRange.PLAIN;
     return FileSplitter.of(
         files.stream()
-            .map(file -> FileRange.whole(file, rowRanges.getOrDefault(file.uri(), RowRange.PLAIN)))
+            .map(file -> FileRange.whole(file, rowRanges.getOrDefault(file.uri(), usual)))
             .toList(),
         scan.format(),
         // After a stray quote the rows depend on where the file is split, so it is split as rarely

@@ -11,6 +11,7 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PushbackInputStream;
 import net.jpountz.lz4.LZ4FrameOutputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
@@ -32,7 +33,7 @@ final class FramedCodecs {
   static InputStream decompress(CompressionCodec codec, BufferedInputStream stored)
       throws IOException {
     if (codec == CompressionCodec.ZSTD) {
-      return new ZstdInputStreamNoFinalizer(stored);
+      return new ZstdInputStreamNoFinalizer(withLastByteAlone(stored));
     }
     stored.mark(MAGIC_BYTES);
     byte[] head = stored.readNBytes(MAGIC_BYTES);
@@ -67,6 +68,23 @@ final class FramedCodecs {
     return codec == CompressionCodec.SNAPPY
         ? new SnappyHadoopStreams().createOutputStream(stored)
         : new FramedSnappyCompressorOutputStream(stored);
+  }
+
+  /**
+   * The library notices that a frame is cut short only if it has read input since the last one
+   * ended.
+   */
+  private static InputStream withLastByteAlone(InputStream stored) {
+    return new PushbackInputStream(stored) {
+      @Override
+      public int read(byte[] target, int from, int length) throws IOException {
+        int count = super.read(target, from, length);
+        if (count > 1) {
+          unread(target[from + --count]);
+        }
+        return count;
+      }
+    };
   }
 
   /** The library reports a damaged block with unchecked exceptions. */

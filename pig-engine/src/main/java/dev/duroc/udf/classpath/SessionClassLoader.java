@@ -28,6 +28,11 @@ final class SessionClassLoader extends URLClassLoader {
           "org\\.apache\\.pig\\.(piggybank\\.|builtin\\.(Avro|Trevni|Orc|Hive|Parquet)"
               + "|impl\\.util\\.(avro|orc|hive)\\.|hive\\.|backend\\.hadoop\\.(hbase|accumulo)\\.).*");
 
+  /** Duroc needs newer versions of these than Pig's classes can link to. */
+  private static final Pattern HIDDEN =
+      Pattern.compile(
+          "(org\\.apache\\.(avro|orc|parquet|thrift|hadoop\\.hive)|shaded\\.parquet)\\..*");
+
   static {
     registerAsParallelCapable();
   }
@@ -45,7 +50,8 @@ final class SessionClassLoader extends URLClassLoader {
   }
 
   boolean has(String className) {
-    return getResource(fileOf(className)) != null;
+    String file = fileOf(className);
+    return (HIDDEN.matcher(className).matches() ? findResource(file) : getResource(file)) != null;
   }
 
   @Override
@@ -58,7 +64,9 @@ final class SessionClassLoader extends URLClassLoader {
         return redefine(name);
       }
       boolean own = !SHARED.matcher(name).matches() && findResource(fileOf(name)) != null;
-      return own ? findClass(name) : super.loadClass(name, resolve);
+      return own || HIDDEN.matcher(name).matches()
+          ? findClass(name)
+          : super.loadClass(name, resolve);
     }
   }
 

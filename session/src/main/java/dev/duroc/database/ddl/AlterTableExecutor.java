@@ -61,7 +61,8 @@ record AlterTableExecutor(Transaction transaction, StatementContext context) {
     return context
         .locked(
             () -> {
-              DirectorySchema schema = (DirectorySchema) context.namespace().require(name);
+              DirectorySchema schema =
+                  context.find(name).orElseThrow(() -> context.namespace().unknown(name));
               if (!schema.declarations().names().contains(name.name())) {
                 throw context.undeclared(schema, name.name()).orAt(name.span());
               }

@@ -1,7 +1,9 @@
 package dev.duroc.database.ddl;
 
+import dev.duroc.catalog.RelationName;
 import dev.duroc.database.constraint.Transaction;
 import dev.duroc.database.store.StatementContext;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sqlparser.tree.SqlStatement;
 
 /** Executes one statement that creates, alters or drops something. */
@@ -23,6 +25,9 @@ public record DdlExecutor(Transaction transaction, StatementContext context) {
         new ConstraintExecutor(transaction, context).dropIndexes(drop);
       } else if (ddl instanceof SqlStatement.RestartSequence restart) {
         new SequenceExecutor(transaction, context).run(restart);
+      } else if (ddl instanceof SqlStatement.AddPartition
+          || ddl instanceof SqlStatement.RepairTable) {
+        requireFoundPartitions(ddl);
       } else if (ddl instanceof SqlStatement.CreateSchema create) {
         new SchemaExecutor(transaction, context).create(create);
       } else {
@@ -31,6 +36,20 @@ public record DdlExecutor(Transaction transaction, StatementContext context) {
       return 0;
     } finally {
       transaction.forgetRules();
+    }
+  }
+
+  /**
+   * A data directory's partitions are its folders, so they need no registering, and can be nowhere
+   * else.
+   */
+  private void requireFoundPartitions(SqlStatement.Ddl ddl) {
+    context.namespace().require(RelationName.of(ddl.target().orElseThrow()));
+    if (ddl instanceof SqlStatement.AddPartition add && add.location() != null) {
+      throw Diagnostic.unsupported("a partition with a LOCATION of its own, outside a metastore,")
+          .at(add.location().span())
+          .fix("move its files to a folder named `key=value` in the table's folder")
+          .toException();
     }
   }
 }

@@ -20,7 +20,6 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.SqlStatement.DmlClauses;
-import dev.duroc.sqltype.BasicType;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.table.PartWriter;
@@ -91,13 +90,7 @@ public record DmlExecutor(Transaction transaction, StatementContext context) {
 
   private static PartitionedInsert partitionsOf(
       TableRules rules, Map<String, String> values, Span span) {
-    return PartitionedInsert.of(
-        rules,
-        values.entrySet().stream()
-            .map(key -> Map.entry(key.getKey(), Optional.of(key.getValue())))
-            .toList(),
-        (position, value) -> rules.encoder().encode(position, value, BasicType.TEXT),
-        span);
+    return PartitionedInsert.of(rules.target().table(), rules.encoder(), values, span);
   }
 
   /** Gives a new table its first rows, in place of those of any table that it replaces. */

@@ -19,7 +19,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * The names that the queries of one INSERT, UPDATE, DELETE or MERGE can use: its table's alias, and
  * its WITH.
  */
-record DmlScope(ParsedStatement statement, DmlClauses clauses, StatementContext context) {
+public record DmlScope(ParsedStatement statement, DmlClauses clauses, StatementContext context) {
   /** What the statement calls its table. */
   String alias() {
     return clauses.alias().unquoted();
@@ -50,7 +50,7 @@ record DmlScope(ParsedStatement statement, DmlClauses clauses, StatementContext 
   }
 
   /** Puts a query of the statement under the statement's WITH, if it has one. */
-  ParsedSql query(ParsedSql part) {
+  public ParsedSql query(ParsedSql part) {
     return clauses.with() == null
         ? part
         : query(

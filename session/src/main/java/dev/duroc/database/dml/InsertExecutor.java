@@ -75,7 +75,7 @@ final class InsertExecutor implements AutoCloseable {
         named.isEmpty() && rules.target().table().storage().isPlain()
             ? null
             : PartitionedInsert.of(
-                rules,
+                rules.target().table(),
                 Lists.transform(
                     named,
                     key -> Map.entry(key.column().unquoted(), Optional.ofNullable(key.value()))),
@@ -149,25 +149,14 @@ final class InsertExecutor implements AutoCloseable {
   }
 
   private List<Integer> positions(List<SqlToken> listed, int count, Span values) {
-    if (partitions == null || partitions.fixed().isEmpty()) {
-      return listedPositions(listed, count, values);
-    }
-    // The rows leave out the keys that PARTITION gives.
-    List<Integer> positions =
-        listed.isEmpty()
-            ? rules.encoder().allPositions().stream()
-                .filter(position -> !partitions.fixed().containsKey(position))
-                .toList()
-            : listedPositions(listed, count, values);
-    partitions.requireNotFixed(positions, values);
-    if (positions.size() != count) {
-      throw WriteErrors.wrongCount(
-          rules.target().table().withOnly(column -> positions.contains(column.position())),
-          listed,
-          count,
-          values);
-    }
-    return positions;
+    return partitions == null || partitions.fixed().isEmpty()
+        ? listedPositions(listed, count, values)
+        : partitions.positions(
+            rules.target().table(),
+            listed,
+            count,
+            () -> listedPositions(listed, count, values),
+            values);
   }
 
   private List<Integer> listedPositions(List<SqlToken> listed, int count, Span values) {

@@ -2,11 +2,14 @@ package dev.duroc.database.dml;
 
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
-import dev.duroc.database.constraint.TableRules;
 import dev.duroc.database.store.DatasetWriter;
+import dev.duroc.database.store.RowEncoder;
+import dev.duroc.database.store.WriteErrors;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqltype.BasicType;
 import dev.duroc.storage.fs.FilePath;
 import java.util.Collection;
 import java.util.Collections;
@@ -17,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalSort;
@@ -29,17 +33,29 @@ import org.jspecify.annotations.Nullable;
  * @param keys the positions of the table's partition keys, outermost first
  * @param fixed the fields that the statement gives to some of those keys, for all its rows
  */
-record PartitionedInsert(List<Integer> keys, Map<Integer, @Nullable String> fixed) {
+public record PartitionedInsert(List<Integer> keys, Map<Integer, @Nullable String> fixed) {
+  /** Resolves the keys that HCatStorer's argument names. */
+  public static PartitionedInsert of(
+      TableDefinition table, RowEncoder encoder, Map<String, String> values, Span span) {
+    return of(
+        table,
+        values.entrySet().stream()
+            .map(key -> Map.entry(key.getKey(), Optional.of(key.getValue())))
+            .toList(),
+        (position, value) -> encoder.encode(position, value, BasicType.TEXT),
+        span);
+  }
+
   /** Resolves the keys that a statement names. {@code field} converts a value for a column. */
-  static <T> PartitionedInsert of(
-      TableRules rules,
+  public static <T> PartitionedInsert of(
+      TableDefinition table,
       List<Map.Entry<String, Optional<T>>> named,
       BiFunction<Integer, T, @Nullable String> field,
       Span span) {
-    TableDefinition table = rules.target().table();
+
     List<Integer> keys =
         table.storage().partitionKeys().stream()
-            .map(key -> rules.encoder().position(key, span))
+            .map(key -> table.column(key).orElseThrow().position())
             .toList();
     Map<Integer, @Nullable String> fixed = new HashMap<>();
     Set<Integer> unnamed = new HashSet<>(keys);
@@ -66,7 +82,7 @@ record PartitionedInsert(List<Integer> keys, Map<Integer, @Nullable String> fixe
   }
 
   /** Fails if the rows, which have the columns at some positions, also give a key that is fixed. */
-  void requireNotFixed(List<Integer> positions, Span span) {
+  public void requireNotFixed(List<Integer> positions, Span span) {
     if (!Collections.disjoint(positions, fixed.keySet())) {
       throw Diagnostic.error(
               ErrorCode.DUPLICATE_NAME,
@@ -77,8 +93,33 @@ record PartitionedInsert(List<Integer> keys, Map<Integer, @Nullable String> fixe
     }
   }
 
+  /**
+   * The columns that the values of a row go to: those that are listed, or else all but the fixed
+   * keys.
+   */
+  public List<Integer> positions(
+      TableDefinition table,
+      List<SqlToken> listed,
+      int count,
+      Supplier<List<Integer>> ofListed,
+      Span values) {
+    List<Integer> positions =
+        listed.isEmpty()
+            ? table.columns().stream()
+                .map(Table.Column::position)
+                .filter(position -> !fixed.containsKey(position))
+                .toList()
+            : ofListed.get();
+    requireNotFixed(positions, values);
+    if (positions.size() != count) {
+      throw WriteErrors.wrongCount(
+          table.withOnly(column -> positions.contains(column.position())), listed, count, values);
+    }
+    return positions;
+  }
+
   /** Sorts a query's rows by their partitions, so that each of those gets one file. */
-  RelNode sorted(RelNode plan, List<Integer> positions) {
+  public RelNode sorted(RelNode plan, List<Integer> positions) {
     List<Integer> fields =
         keys.stream().map(positions::indexOf).filter(field -> field >= 0).toList();
     return fields.isEmpty()

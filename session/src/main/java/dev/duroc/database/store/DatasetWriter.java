@@ -3,16 +3,12 @@ package dev.duroc.database.store;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.BinaryFormat;
-import dev.duroc.algebra.PlanFactories;
 import dev.duroc.catalog.PartitionName;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.catalog.TableStorage;
-import dev.duroc.diagnostic.Diagnostic;
-import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.format.binary.BinaryFileWriter;
 import dev.duroc.format.columnar.BinaryWriter;
 import dev.duroc.format.columnar.BlockCodec;
@@ -39,7 +35,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,10 +43,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DatasetWriter implements AutoCloseable {
   private static final int MAX_OPEN_FILES = 8;
-
-  /** The keys of TBLPROPERTIES with which Hive and Spark choose a codec. */
-  private static final ImmutableList<String> CODEC_KEYS =
-      ImmutableList.of("parquet.compression", "orc.compress", "avro.output.codec");
 
   private record OpenFile(StagedFile file, BinaryWriter rows) {}
 
@@ -102,14 +93,7 @@ public final class DatasetWriter implements AutoCloseable {
     FilePath folder = target.path();
     for (Table.Column key : keys.subList(0, depth)) {
       PartitionName name = new PartitionName(key.name(), row[key.position()]);
-      if (!name.isWritable()) {
-        throw Diagnostic.error(
-                ErrorCode.BAD_VALUE,
-                "the partition key `" + key.name() + "` cannot be `" + name.value() + "`")
-            .because("Hive would read that as NULL")
-            .fix("write NULL, as with `NULLIF(" + key.name() + ", '')`")
-            .toException();
-      }
+      name.requireWritable();
       folder = folder.child(existing(folder, key).getOrDefault(name, name.toString()));
     }
     return folder;
@@ -209,15 +193,14 @@ public final class DatasetWriter implements AutoCloseable {
   }
 
   private DataType schema() {
-    RelDataTypeFactory types = PlanFactories.newCluster().getTypeFactory();
+
     return DataType.struct(
         Lists.transform(
-            stored,
-            column -> new DataType.Field(column.name(), DataType.of(column.type().toType(types)))));
+            stored, column -> new DataType.Field(column.name(), column.type().dataType())));
   }
 
   private BlockCodec codec() {
-    return CODEC_KEYS.stream()
+    return BlockCodec.PROPERTIES.stream()
         .flatMap(key -> Stream.ofNullable(target.table().properties().get(key)))
         .findFirst()
         .map(property -> BlockCodec.named(property.value(), property.valueSpan()))

@@ -3,8 +3,10 @@ package dev.duroc.database.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.catalog.ColumnType;
+import dev.duroc.catalog.NestedColumnType;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.dialect.Dialect;
 import dev.duroc.dialect.Feature;
 import dev.duroc.sql.function.cast.ScalarCast;
@@ -30,6 +32,12 @@ public record FieldConverter(
   public @Nullable String convert(@Nullable Object value, SqlClock clock) {
     if (value == null) {
       return null;
+    }
+    if (type.nested() instanceof NestedColumnType) {
+      throw inColumn(
+          Diagnostic.error(ErrorCode.TYPE_MISMATCH, "a string is not a value of " + type.dataType())
+              .fix("build the value with ROW or ARRAY")
+              .toException());
     }
     ColumnType element = type.element();
     try {

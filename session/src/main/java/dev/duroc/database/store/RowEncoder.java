@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.catalog.ColumnType;
+import dev.duroc.catalog.NestedColumnType;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.Diagnostic;
@@ -14,6 +15,7 @@ import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqltype.BasicType;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.TemporalType;
@@ -119,7 +121,9 @@ public final class RowEncoder {
     Table.Column column = table.columns().get(position);
     SqlType from = SqlTypes.find(type).orElse(null);
     ColumnType element = column.type().element();
-    if (from != null) {
+    if (column.type().nested() instanceof NestedColumnType nested) {
+      return new NestedValueEncoder(table, column, clock).between(DataType.of(type), nested.type());
+    } else if (from != null) {
       requireAssignable(position, from);
       FieldConverter converter = converter(position, from);
       return value -> converter.convert(value, clock);

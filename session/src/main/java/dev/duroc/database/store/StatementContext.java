@@ -3,6 +3,7 @@ package dev.duroc.database.store;
 import dev.duroc.catalog.DirectorySchema;
 import dev.duroc.catalog.RelationName;
 import dev.duroc.catalog.SchemaFile;
+import dev.duroc.catalog.SchemaProvider;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
@@ -110,7 +111,11 @@ public final class StatementContext {
 
   /** The schema that holds a table or a view, if any does. */
   public Optional<DirectorySchema> find(RelationName name) {
-    return namespace().find(name).map(DirectorySchema.class::cast);
+    SchemaProvider schema = namespace().find(name).orElse(null);
+    if (schema != null && !(schema instanceof DirectorySchema)) {
+      throw WriteErrors.inMetastore(name.toString()).orAt(name.span());
+    }
+    return Optional.ofNullable((DirectorySchema) schema);
   }
 
   /**

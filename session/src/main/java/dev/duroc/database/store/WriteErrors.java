@@ -96,6 +96,14 @@ public final class WriteErrors {
         .toException();
   }
 
+  public static DurocException inMetastore(String table) {
+    return Diagnostic.unsupported("this statement for `" + table + "`")
+        .because(
+            "it is in the metastore, where Duroc creates and drops tables, adds partitions, and runs INSERT")
+        .fix("run it in Hive")
+        .toException();
+  }
+
   public static DurocException notEditable(String table) {
     return Diagnostic.unsupported("changing the stored rows of `" + table + "`")
         .because(

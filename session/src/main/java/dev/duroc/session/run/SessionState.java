@@ -20,6 +20,7 @@ import dev.duroc.engine.Engine;
 import dev.duroc.latin.StatementAction;
 import dev.duroc.latin.preprocess.ScriptParameters;
 import dev.duroc.memory.MemoryBudget;
+import dev.duroc.metastore.MetastoreAddress;
 import dev.duroc.runtime.CancellationToken;
 import dev.duroc.runtime.Progress;
 import dev.duroc.runtime.Workers;
@@ -59,6 +60,7 @@ public final class SessionState implements AutoCloseable {
   private static final Duration MAX_STOP_TIME = Duration.ofSeconds(30);
 
   private final Workspace workspace;
+  private final Optional<MetastoreAddress> metastore;
   private final Settings settings;
   private final Dialect firstDialect;
   private final Database database;
@@ -80,10 +82,12 @@ public final class SessionState implements AutoCloseable {
     memory = options.memory();
     settings = new Settings(options.settings());
     firstDialect = settings.dialect();
+    metastore = MetastoreAddress.find(options.settings(), options.host().environment());
     workspace = new Workspace(options, settings, fileSystems);
     userCode = new UserCode(workspace.udfHost());
     database =
-        new Database(workspace.storage(), workspace.data(), options.data() != null, settings::all);
+        new Database(
+            workspace.storage(), workspace.data(), options.data(), metastore, settings::all);
     scriptViews = new ScriptViewPlanner(workspace, settings, userCode);
     parameters = new ScriptParameters(this::outputOf);
     ExecutionTarget target = options.target();
@@ -294,6 +298,13 @@ public final class SessionState implements AutoCloseable {
     String key = setting.key().value();
     String value = setting.value().value();
     workspace.accessControl().checkSetting(key);
+    if (key.equals(MetastoreAddress.SETTING)
+        && !value.equals(metastore.map(String::valueOf).orElse(""))) {
+      throw Diagnostic.error(ErrorCode.FORBIDDEN, "the metastore cannot change during a session")
+          .at(setting.key().span())
+          .fix("start Duroc with `--metastore " + value + "`")
+          .toException();
+    }
     settings.set(key, value);
     workspace.storage().set(key, value);
   }

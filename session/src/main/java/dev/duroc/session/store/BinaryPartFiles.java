@@ -103,7 +103,7 @@ record BinaryPartFiles(PendingStore store, BinaryFormat format, Settings setting
               format == BinaryFormat.AVRO
                   ? Kind.BIGINT
                   : format == BinaryFormat.ORC ? Kind.TIMESTAMP : Kind.TIMESTAMPTZ);
-      case BAG -> DataType.list(typeOf(type.element()));
+      case BAG -> DataType.bag(typeOf(type.element()));
       case MAP -> DataType.map(typeOf(type.element()));
       case TUPLE -> {
         Schema schema = type.fields();

@@ -45,6 +45,7 @@ statement
     | 'SHOW' 'CREATE' ('TABLE' | 'VIEW') qualifiedName                                   # showCreate
     | 'SHOW' 'KEYS' (('FROM' | 'IN') qualifiedName)?                                     # showKeys
     | 'SHOW' kind=('TABLES' | 'VIEWS') (('FROM' | 'IN') label)? ('LIKE'? STRING)?        # showTables
+    | 'SHOW' 'PARTITIONS' qualifiedName                                                  # showPartitions
     | 'SHOW' ('SCHEMAS' | 'DATABASES')                                                   # showSchemas
     | 'SHOW' 'TRANSACTION' 'ISOLATION' 'LEVEL'                                           # showIsolation
     | 'SHOW' settingName                                                                 # showSetting
@@ -106,6 +107,8 @@ ddl
     | createHeader 'TABLE' createdName nameList? tableOption* 'AS'? query                # createTableAs
     | createHeader 'VIEW' createdName viewHeader (pigScript | 'AS' query readOnly?)      # createView
     | alterTable                                                                         # alter
+    | 'ALTER' 'TABLE' qualifiedName 'ADD' ifNotExists? partitionSpec ('LOCATION' quoted)? # addPartition
+    | 'MSCK' 'REPAIR' 'TABLE' qualifiedName                                              # repairTable
     | 'ALTER' 'VIEW' ifExists? qualifiedName ('RENAME' 'TO' label | 'OWNER' 'TO' elementToken) # alterView
     | 'RENAME' 'TABLE'? qualifiedName 'TO' qualifiedName                                 # renameTable
     | 'DROP' temporary='TEMPORARY'? kind=('TABLE' | 'VIEW') ifExists? qualifiedNames cascade? 'CONSTRAINTS'? 'PURGE'? # drop
@@ -138,7 +141,7 @@ tableBody : '(' (tableElement (',' tableElement)* ','?)? ')' tableOption* ;
 tableElement
     : constraintName? tableConstraint (constraintOption | elementToken)*                 # constraintElement
     | constraintName? 'DEFAULT' elementToken 'FOR' label                                 # defaultElement
-    | label dataType columnOption*                                                       # columnElement
+    | label columnType columnOption*                                                     # columnElement
     ;
 
 tableConstraint
@@ -544,6 +547,10 @@ dataType
         dimension*
     ;
 
+/** Hive's nested types are types of columns only. */
+columnType : label '<' typeMember (',' typeMember)* '>' | dataType ;
+typeMember : (label ':'?)?? columnType ('COMMENT' quoted)? ;
+
 dimension : 'ARRAY' ('[' NUMBER ']')? | '[' NUMBER? ']' ;
 
 simpleType
@@ -614,7 +621,7 @@ nonReserved
     | 'LINES' | 'LOAD' | 'LOCAL' | 'LOCATION' | 'LOCK' | 'MAP' | 'MATERIALIZED' | 'MINUTE' | 'MINUTES'
     | 'MINVALUE' | 'MONTH' | 'MONTHS' | 'NEXT' | 'NEXTVAL' | 'NO' | 'NOLOCK' | 'PERCENT' | 'NOTHING' | 'NULLS' | 'OBJECT' | 'OF' | 'OJ'
     | 'ONLY' | 'OPERATOR' | 'ORDINALITY' | 'OTHERS' | 'OVER' | 'OVERLAY' | 'OVERWRITE' | 'OWNER' | 'PARTITION'
-    | 'PARTITIONED'
+    | 'PARTITIONED' | 'PARTITIONS' | 'MSCK' | 'REPAIR'
     | 'PIG' | 'PLACING' | 'PLAN' | 'POSITION' | 'PRAGMA' | 'PRECEDING' | 'PRECISION' | 'PRESERVE' | 'PRIMARY'
     | 'PURGE' | 'QUARTER' | 'QUARTERS' | 'RANGE' | 'READ' | 'RECURSIVE' | 'REFERENCES' | 'REPLACE' | 'RESET'
     | 'RESPECT' | 'RESTART' | 'RESTRICT' | 'ROLLBACK' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SAFE_CAST' | 'SCALAR'

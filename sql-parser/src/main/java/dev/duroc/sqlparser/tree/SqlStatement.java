@@ -190,6 +190,19 @@ public sealed interface SqlStatement
   /** {@code SHOW KEYS [FROM table]} */
   record ShowKeys(Optional<TableName> table) implements ResultStatement {}
 
+  /** {@code SHOW PARTITIONS table} */
+  record ShowPartitions(TableName table) implements ResultStatement {}
+
+  /**
+   * {@code ALTER TABLE table ADD [IF NOT EXISTS] PARTITION (key = value, ...) [LOCATION 'path']}
+   */
+  record AddPartition(
+      TableName table, boolean ifNotExists, List<PartitionKey> keys, @Nullable SqlToken location)
+      implements Ddl, WithTarget {}
+
+  /** {@code MSCK REPAIR TABLE table} */
+  record RepairTable(TableName table) implements Ddl, WithTarget {}
+
   /** {@code SHOW SCHEMAS}, {@code SHOW DATABASES} */
   record ShowSchemas() implements ResultStatement {}
 

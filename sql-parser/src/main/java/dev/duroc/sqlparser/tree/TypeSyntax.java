@@ -26,7 +26,11 @@ public final class TypeSyntax extends SqlTypeNameSpec {
     RelDataType resolve(TypeSyntax type);
   }
 
+  /** A part of a nested type. Only the fields of a struct have names. */
+  public record Member(String name, TypeSyntax type) {}
+
   private final Span span;
+  private final List<Member> members;
   private final String name;
   private final List<String> modifiers;
   private final int dimensions;
@@ -40,11 +44,26 @@ public final class TypeSyntax extends SqlTypeNameSpec {
    * @param dimensions how many times {@code []} follows
    */
   public TypeSyntax(Span span, String name, List<String> modifiers, int dimensions) {
+    this(span, name, modifiers, dimensions, List.of());
+  }
+
+  private TypeSyntax(
+      Span span, String name, List<String> modifiers, int dimensions, List<Member> members) {
     super(new SqlIdentifier(name, ParsedSql.positionOf(span)), ParsedSql.positionOf(span));
     this.span = span;
     this.name = name;
     this.modifiers = modifiers;
     this.dimensions = dimensions;
+    this.members = members;
+  }
+
+  /** Creates an ARRAY, a MAP or a STRUCT, which only a column can have. */
+  public static TypeSyntax nested(Span span, String name, List<Member> members) {
+    return new TypeSyntax(span, name, List.of(), 0, members);
+  }
+
+  public List<Member> members() {
+    return members;
   }
 
   public Span span() {
