@@ -22,7 +22,7 @@ public final class HiveRecorder {
 
   public static void main(String[] arguments) throws IOException, SQLException {
     Path file = Databases.DIRECTORY.resolve("hive.txt");
-    try (Connection hive = embeddedHive();
+    try (Connection hive = embeddedHive(Files.createTempDirectory("hive"));
         Statement statement = hive.createStatement()) {
       for (String sql : Files.readAllLines(Databases.DIRECTORY.resolve("tables.sql"))) {
         statement.execute(sql.replaceAll(" PRIMARY KEY|;", "").replace("VARCHAR(20)", "STRING"));
@@ -42,8 +42,7 @@ public final class HiveRecorder {
     return Databases.recorded(Databases.answer(hive, query)).replaceAll("(?<=:\\d\\d)\\.0\\b", "");
   }
 
-  private static Connection embeddedHive() throws IOException, SQLException {
-    Path scratch = Files.createTempDirectory("hive");
+  public static Connection embeddedHive(Path scratch) throws SQLException {
     Map.ofEntries(
             Map.entry("derby.stream.error.file", scratch + "/derby.log"),
             Map.entry("javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true"),

@@ -128,6 +128,23 @@ class FileFormatsTest {
   }
 
   @Test
+  void aUsersLoaderIsToldTheFiltersThatItTakes() throws IOException {
+    Files.writeString(directory.resolve("days"), "mon\ntues\nfriday\n");
+    String script =
+        """
+        REGISTER '%s';
+        a = LOAD 'days' USING FilterReporter();
+        b = FILTER a BY (day == 'mon' OR day > 't') AND 3 < n AND n != 9 AND (day == 'tues' OR n == 1);
+        DUMP b;
+        """;
+
+    assertThat(
+            Outcome.of(
+                directory, "-e", script.formatted(UserJar.of(Path.of("src/test/stores/pushdown")))))
+        .isEqualTo(new Outcome(0, "(tues,4,((day == 'mon') or (day > 't')) (n > 3))\n", ""));
+  }
+
+  @Test
   void loadsHadoopsSequenceFilesAndPassesOverAnEmptyOne() throws IOException {
     Files.createFile(Files.createDirectory(directory.resolve("ages")).resolve("empty"));
     try (SequenceFile.Writer file =

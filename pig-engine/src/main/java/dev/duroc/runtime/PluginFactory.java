@@ -6,6 +6,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.value.Tuple;
 import java.util.List;
 import java.util.function.IntPredicate;
+import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /** Instantiates the {@link Plugin}s of one execution. Thread-safe. */
@@ -17,10 +18,11 @@ public interface PluginFactory extends AutoCloseable {
   List<Split.OfLoader> splits(Plugin loader, FileLocation location);
 
   /**
-   * Pushes a projection into a loader. Returns a loader that need produce only the fields that are
-   * {@code used}, which may be the same loader.
+   * Returns a loader that need produce only the fields that are {@code used}, of the rows that
+   * satisfy some predicates. It may be the same loader.
    */
-  Plugin pushProjection(Plugin loader, FileLocation location, IntPredicate used);
+  Plugin pushDown(
+      Plugin loader, FileLocation location, IntPredicate used, List<RexNode> predicates);
 
   /** Returns the warnings that plugins have reported since the last call. */
   List<Diagnostic> takeWarnings();

@@ -10,9 +10,10 @@ import dev.duroc.udf.context.PigBackEnd;
 import dev.duroc.udf.context.TaskPlugins;
 import dev.duroc.udf.load.LoadFuncCallSite;
 import dev.duroc.udf.load.LoadFuncResolver;
-import dev.duroc.udf.load.ProjectionPushdown;
+import dev.duroc.udf.load.LoaderPushdown;
 import java.util.List;
 import java.util.function.IntPredicate;
+import org.apache.calcite.rex.RexNode;
 
 /** Gives the engine the user's functions and loaders for one execution. */
 public record ExecutionPlugins(PigBackEnd backEnd) implements PluginFactory {
@@ -29,8 +30,10 @@ public record ExecutionPlugins(PigBackEnd backEnd) implements PluginFactory {
   }
 
   @Override
-  public Plugin pushProjection(Plugin loader, FileLocation location, IntPredicate used) {
-    return ProjectionPushdown.push(backEnd.front(), (LoadFuncCallSite) loader, location, used);
+  public Plugin pushDown(
+      Plugin loader, FileLocation location, IntPredicate used, List<RexNode> predicates) {
+    return LoaderPushdown.push(
+        backEnd.front(), (LoadFuncCallSite) loader, location, used, predicates);
   }
 
   @Override

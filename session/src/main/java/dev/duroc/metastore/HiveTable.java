@@ -156,6 +156,22 @@ public record HiveTable(MetastoreCatalog catalog, Table record) {
           .fix("drop it in Hive")
           .toException();
     }
+    if (hasOwnFiles && !partitionKeys().isEmpty()) {
+      // The metastore would also delete the partitions that are in other people's folders.
+      for (Partition partition : catalog.client().partitions(record, partitionNames())) {
+        if (!catalog.pathOf(partition.getSd().getLocation()).startsWith(location())) {
+          catalog
+              .client()
+              .change(
+                  server ->
+                      server.drop_partition(
+                          record.getDbName(),
+                          record.getTableName(),
+                          partition.getValues(),
+                          /* deleteData= */ false));
+        }
+      }
+    }
     catalog
         .client()
         .change(

@@ -210,6 +210,10 @@ final class StatementSplitter {
     } else if (!first.isEmpty() && chars.charAt(second) == '=') {
       int body = chars.skipWhitespace(second + 1);
       return sqlDetector.startsQuery(body) ? sql(Language.PIG_OVER_SQL, body) : pig(Language.PIG);
+    } else if (first.equals("SQL") && sqlDetector.startsSql(second)) {
+      // This is how Grunt takes a statement for HCatalog.
+      at = second;
+      return sql(Language.SQL, at);
     } else if (sqlDetector.startsSql(at) || isAt(dialect.refusedStatement())) {
       return sql(Language.SQL, at);
     } else if (chars.charAt(at) == '\\'

@@ -1,12 +1,15 @@
 package dev.duroc.format.avro;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.format.columnar.BatchReader;
 import dev.duroc.format.columnar.BinaryFile;
 import dev.duroc.format.columnar.ColumnVector;
 import dev.duroc.format.columnar.RandomAccessInput;
+import dev.duroc.format.columnar.WriterCalendar;
+import dev.duroc.sqltype.DataType;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,7 +21,6 @@ import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableInput;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,9 +37,8 @@ public final class AvroHeader implements BinaryFile {
   private final DataType schema;
   private final List<Block> blocks = new ArrayList<>();
 
-  private AvroHeader(Schema stored, long size, boolean logicalTypes) {
+  private AvroHeader(Schema stored, long size, AvroSchemaReader types) {
     this.stored = stored;
-    AvroSchemaReader types = new AvroSchemaReader(logicalTypes);
     boolean isRecord = stored.getType() == Schema.Type.RECORD;
     List<String> names =
         isRecord ? Lists.transform(stored.getFields(), Schema.Field::name) : List.of("value");
@@ -77,7 +78,10 @@ public final class AvroHeader implements BinaryFile {
           input.read(input.size() - marker, marker))) {
         throw new EOFException("it ends in the middle of a block");
       }
-      return new AvroHeader(reader.getSchema(), input.size(), logicalTypes);
+      WriterCalendar calendar =
+          new WriterCalendar(Maps.toMap(reader.getMetaKeys(), reader::getMetaString));
+      return new AvroHeader(
+          reader.getSchema(), input.size(), new AvroSchemaReader(logicalTypes, calendar));
     }
   }
 

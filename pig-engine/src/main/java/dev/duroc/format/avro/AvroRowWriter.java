@@ -6,7 +6,10 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.format.columnar.BinaryWriter;
 import dev.duroc.format.columnar.BlockCodec;
 import dev.duroc.format.columnar.FileValues;
+import dev.duroc.format.columnar.WriterCalendar;
 import dev.duroc.sqltype.ByteStrings;
+import dev.duroc.sqltype.DataType;
+import dev.duroc.sqltype.SqlType;
 import dev.duroc.value.Tuple;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,7 +22,6 @@ import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an Avro file to a stream. Every field is a union with null. */
@@ -51,6 +53,7 @@ public final class AvroRowWriter implements BinaryWriter {
                       .fix("write snappy, zstd, gzip or none")
                       .toException();
             })
+        .setMeta(WriterCalendar.AVRO_PROLEPTIC, "true")
         .create(schemaOf(schema), file);
   }
 
@@ -71,7 +74,7 @@ public final class AvroRowWriter implements BinaryWriter {
       case BIGINT -> Schema.create(Schema.Type.LONG);
       case REAL -> Schema.create(Schema.Type.FLOAT);
       case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
-      case TEXT, JSON, JSONB -> Schema.create(Schema.Type.STRING);
+      case TEXT, JSON, JSONB -> text(type);
       case BYTEA -> Schema.create(Schema.Type.BYTES);
       case UUID -> LogicalTypes.uuid().addToSchema(Schema.create(Schema.Type.STRING));
       case DECIMAL ->
@@ -94,6 +97,16 @@ public final class AvroRowWriter implements BinaryWriter {
               type.fields().stream().map(this::fieldOf).toList());
       default -> throw BinaryWriter.cannotWrite(type, BinaryFormat.AVRO);
     };
+  }
+
+  /** Hive reads a VARCHAR only from a field that states its length. */
+  private static Schema text(DataType type) {
+    Schema text = Schema.create(Schema.Type.STRING);
+    if (type.precision() != SqlType.UNLIMITED) {
+      text.addProp("logicalType", "varchar");
+      text.addProp("maxLength", type.precision());
+    }
+    return text;
   }
 
   private Schema.Field fieldOf(DataType.Field field) {

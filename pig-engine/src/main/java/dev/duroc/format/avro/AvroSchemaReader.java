@@ -8,8 +8,10 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.duroc.format.columnar.FileValues;
+import dev.duroc.format.columnar.WriterCalendar;
 import dev.duroc.sqltype.BinaryType;
 import dev.duroc.sqltype.ByteStrings;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.DataType.Kind;
 import dev.duroc.value.SqlTimeZone;
 import dev.duroc.value.Tuple;
@@ -26,13 +28,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.GenericRecord;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Gives Avro's schemas their types. */
@@ -41,10 +43,12 @@ final class AvroSchemaReader {
   private static final int MAX_TYPES = 100_000;
 
   private final boolean logicalTypes;
+  private final WriterCalendar calendar;
   private final Deque<Schema> enclosing = new ArrayDeque<>();
   private int types;
 
-  AvroSchemaReader(boolean logicalTypes) {
+  AvroSchemaReader(boolean logicalTypes, WriterCalendar calendar) {
+    this.calendar = calendar;
     this.logicalTypes = logicalTypes;
   }
 
@@ -60,9 +64,7 @@ final class AvroSchemaReader {
   AvroColumn read(Schema schema) {
     checkArgument(++types <= MAX_TYPES, "its schema has over %s types", MAX_TYPES);
     LogicalType logical = logicalTypes ? schema.getLogicalType() : null;
-    return Optional.ofNullable(logical)
-        .map(AvroSchemaReader::logical)
-        .orElseGet(() -> plain(schema));
+    return Optional.ofNullable(logical).map(this::logical).orElseGet(() -> plain(schema));
   }
 
   private AvroColumn plain(Schema schema) {
@@ -82,8 +84,9 @@ final class AvroSchemaReader {
   }
 
   /** Returns null for a logical type that says nothing about the values. */
-  private static @Nullable AvroColumn logical(LogicalType logical) {
+  private @Nullable AvroColumn logical(LogicalType logical) {
     String name = logical.getName();
+    boolean hybrid = calendar.isHybrid("DateTime");
     if (logical instanceof LogicalTypes.Decimal decimal) {
       return new AvroColumn(
           DataType.decimal(decimal.getPrecision(), decimal.getScale()),
@@ -93,14 +96,26 @@ final class AvroSchemaReader {
           name.endsWith("millis")
               ? TimeUnit.MILLISECONDS
               : name.endsWith("micros") ? TimeUnit.MICROSECONDS : TimeUnit.NANOSECONDS;
-      Kind kind =
-          name.startsWith("local-")
-              ? Kind.TIMESTAMP
-              : name.startsWith("timestamp-") ? Kind.TIMESTAMPTZ : Kind.TIME;
-      return scalar(kind, datum -> FileValues.micros(((Number) datum).longValue(), unit));
+      LongUnaryOperator toLocalTime = calendar.toLocalTime();
+      return name.startsWith("timestamp-")
+          ? scalar(
+              calendar.isHives() ? Kind.TIMESTAMP : Kind.TIMESTAMPTZ,
+              datum -> {
+                long micros = FileValues.micros(((Number) datum).longValue(), unit);
+                return toLocalTime.applyAsLong(
+                    hybrid ? FileValues.fromHybridTimestamp(micros) : micros);
+              })
+          : scalar(
+              name.startsWith("local-") ? Kind.TIMESTAMP : Kind.TIME,
+              datum -> FileValues.micros(((Number) datum).longValue(), unit));
     }
     return switch (name) {
-      case "date" -> scalar(Kind.DATE, datum -> FileValues.date((Integer) datum));
+      case "date" ->
+          scalar(
+              Kind.DATE,
+              datum ->
+                  FileValues.date(
+                      hybrid ? FileValues.fromHybridDay((Integer) datum) : (Integer) datum));
       case "uuid" ->
           scalar(
               Kind.UUID,

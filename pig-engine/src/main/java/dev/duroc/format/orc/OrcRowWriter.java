@@ -2,10 +2,14 @@ package dev.duroc.format.orc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Range;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.format.columnar.BinaryWriter;
 import dev.duroc.format.columnar.BlockCodec;
 import dev.duroc.format.columnar.FileValues;
 import dev.duroc.sqltype.ByteStrings;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.DataType.Kind;
 import dev.duroc.value.Timestamps;
 import dev.duroc.value.Tuple;
@@ -31,7 +35,6 @@ import org.apache.orc.storage.ql.exec.vector.MultiValuedColumnVector;
 import org.apache.orc.storage.ql.exec.vector.StructColumnVector;
 import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an ORC file to a stream. */
@@ -109,6 +112,13 @@ public final class OrcRowWriter implements BinaryWriter {
     } else if (vector instanceof DecimalColumnVector decimals) {
       decimals.set(row, HiveDecimal.create((BigDecimal) value));
     } else if (vector instanceof TimestampColumnVector times) {
+      if (Range.closed(-999_000L, -1L).contains((Long) value)) {
+        throw Diagnostic.error(
+                ErrorCode.OUT_OF_RANGE, "ORC cannot hold a fraction of the second before 1970")
+            .because("it would be read as a second later")
+            .fix("round the time to seconds, or write Parquet")
+            .toException();
+      }
       times.setUsingProlepticCalendar(true);
       times.setIsUTC(true);
       times.time[row] = Timestamps.toMillis((Long) value);

@@ -11,7 +11,9 @@ import dev.duroc.format.columnar.BinaryFile;
 import dev.duroc.format.columnar.ColumnStatistics;
 import dev.duroc.format.columnar.ColumnVector;
 import dev.duroc.format.columnar.RandomAccessInput;
+import dev.duroc.format.columnar.WriterCalendar;
 import dev.duroc.row.ByteArrays;
+import dev.duroc.sqltype.DataType;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -25,7 +27,6 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** The footer of a Parquet file. Its blocks are its row groups. */
@@ -55,7 +56,8 @@ public final class ParquetFile implements BinaryFile {
     rowGroups = footer.getBlocks().stream().filter(group -> group.getRowCount() > 0).toList();
     ParquetSchemaReader types =
         new ParquetSchemaReader(
-            new PrimitiveMapper(footer.getFileMetaData().getKeyValueMetaData(), logicalTypes));
+            new PrimitiveMapper(
+                new WriterCalendar(footer.getFileMetaData().getKeyValueMetaData()), logicalTypes));
     columns = message.getFields().stream().map(types::column).toList();
     schema =
         DataType.struct(

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.io.CountingOutputStream;
 import dev.duroc.format.columnar.BinaryWriter;
 import dev.duroc.format.columnar.BlockCodec;
+import dev.duroc.format.columnar.WriterCalendar;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.value.Tuple;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,7 +20,6 @@ import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a Parquet file to a stream. */
@@ -76,7 +77,7 @@ public final class ParquetRowWriter implements BinaryWriter {
 
         @Override
         public WriteContext init(Configuration unused) {
-          return new WriteContext(message, Map.of());
+          return new WriteContext(message, Map.of(WriterCalendar.PARQUET_PROLEPTIC, "true"));
         }
 
         @Override

@@ -23,6 +23,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
+import org.apache.parquet.schema.ColumnOrder;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.PrimitiveType;
@@ -80,8 +81,10 @@ record ParquetShredder(RecordConsumer consumer) {
               .as(LogicalTypeAnnotation.intType(Short.SIZE, true));
       case INTEGER -> Types.optional(PrimitiveTypeName.INT32);
       case BIGINT -> Types.optional(PrimitiveTypeName.INT64);
-      case REAL -> Types.optional(PrimitiveTypeName.FLOAT);
-      case DOUBLE -> Types.optional(PrimitiveTypeName.DOUBLE);
+      // Hive cannot read a column that has the library's newer default order.
+      case REAL -> Types.optional(PrimitiveTypeName.FLOAT).columnOrder(ColumnOrder.typeDefined());
+      case DOUBLE ->
+          Types.optional(PrimitiveTypeName.DOUBLE).columnOrder(ColumnOrder.typeDefined());
       case DECIMAL ->
           (type.precision() <= ColumnVector.MAX_LONG_DIGITS
                   ? Types.optional(PrimitiveTypeName.INT64)

@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.duroc.format.columnar.ColumnVector;
 import dev.duroc.format.columnar.FileValues;
+import dev.duroc.format.columnar.WriterCalendar;
 import dev.duroc.row.ByteArrays;
 import dev.duroc.sqltype.ByteStrings;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.DataType.Kind;
 import dev.duroc.value.Interval;
 import dev.duroc.value.JsonText;
@@ -15,9 +17,6 @@ import dev.duroc.value.Timestamps;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -30,20 +29,18 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnot
 import org.apache.parquet.schema.LogicalTypeAnnotation.UnknownLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
-import dev.duroc.sqltype.DataType;
 
 /**
  * Gives Parquet's primitive columns their types.
  *
- * @param metadata the footer's keys and values, in which Hive and Spark say how they wrote times
+ * @param calendar that of the footer's keys and values
  * @param logicalTypes false to read as Pig does, which knows only text and decimals of fixed length
  */
-record PrimitiveMapper(Map<String, String> metadata, boolean logicalTypes) {
+record PrimitiveMapper(WriterCalendar calendar, boolean logicalTypes) {
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
-  private static final String SPARK_VERSION = "org.apache.spark.version";
 
   boolean wasWrittenByPig() {
-    return metadata.containsKey("pig.schema");
+    return calendar.metadata().containsKey("pig.schema");
   }
 
   PrimitiveMapping map(PrimitiveType stored) {
@@ -62,7 +59,7 @@ record PrimitiveMapper(Map<String, String> metadata, boolean logicalTypes) {
     } else if (logical instanceof IntLogicalTypeAnnotation integer) {
       return integer(stored, integer);
     } else if (logical.equals(LogicalTypeAnnotation.dateType())) {
-      boolean hybrid = usesHybridCalendar("DateTime");
+      boolean hybrid = calendar.isHybrid("DateTime");
       return ofLongs(
           stored,
           Kind.DATE,
@@ -73,7 +70,7 @@ record PrimitiveMapper(Map<String, String> metadata, boolean logicalTypes) {
       return ofLongs(stored, Kind.TIME, count -> FileValues.micros(count, unit), true);
     } else if (logical instanceof TimestampLogicalTypeAnnotation time) {
       TimeUnit unit = unit(time.getUnit());
-      boolean hybrid = metadata.containsKey(SPARK_VERSION) && usesHybridCalendar("DateTime");
+      boolean hybrid = calendar.isSparks() && calendar.isHybrid("DateTime");
       return ofLongs(
           stored,
           time.isAdjustedToUTC() ? Kind.TIMESTAMPTZ : Kind.TIMESTAMP,
@@ -180,11 +177,9 @@ record PrimitiveMapper(Map<String, String> metadata, boolean logicalTypes) {
    * Hive's are local times that it converted to UTC, and other writers' are local times.
    */
   private PrimitiveMapping int96(PrimitiveType stored) {
-    boolean instant =
-        metadata.keySet().stream().anyMatch(key -> key.startsWith("org.apache.spark."));
-    ZoneId zone =
-        ZoneId.of(metadata.getOrDefault("writer.time.zone", "UTC"), ZoneId.SHORT_IDS).normalized();
-    boolean hybrid = instant && usesHybridCalendar("INT96");
+    boolean instant = calendar.isSparks();
+    LongUnaryOperator toLocalTime = calendar.toLocalTime();
+    boolean hybrid = instant && calendar.isHybrid("INT96");
     return new PrimitiveMapping(
         stored,
         DataType.of(instant ? Kind.TIMESTAMPTZ : Kind.TIMESTAMP),
@@ -194,27 +189,11 @@ record PrimitiveMapper(Map<String, String> metadata, boolean logicalTypes) {
               ByteArrays.getInt(from.text, from.starts[row] + Long.BYTES) - JULIAN_DAY_OF_1970;
           long micros =
               Timestamps.of(
-                  hybrid || metadata.containsKey("writer.time.zone")
-                      ? FileValues.fromHybridDay(day)
-                      : day,
+                  hybrid || calendar.isHives() ? FileValues.fromHybridDay(day) : day,
                   Math.floorDiv(nanos, Timestamps.NANOS_PER_MICRO));
-          to.longs[row] =
-              zone.equals(ZoneOffset.UTC)
-                  ? micros
-                  : Timestamps.of(
-                      Timestamps.toLocalDateTime(micros)
-                          .atOffset(ZoneOffset.UTC)
-                          .atZoneSameInstant(zone)
-                          .toLocalDateTime());
+          to.longs[row] = toLocalTime.applyAsLong(micros);
         },
         false);
-  }
-
-  /** Whether days before 1582 were counted in the Julian calendar, for values of one kind. */
-  private boolean usesHybridCalendar(String kind) {
-    return metadata.containsKey("org.apache.spark.legacy" + kind)
-        || metadata.getOrDefault(SPARK_VERSION, "").startsWith("2.")
-        || metadata.getOrDefault("writer.date.proleptic", "").equals("false");
   }
 
   private static PrimitiveMapping asStored(PrimitiveType stored, DataType type) {

@@ -39,7 +39,10 @@ final class LoaderScanPlanner {
 
   PipelineBuilder plan(FileScan scan, FileFormat.Loader format, RequiredProperties required) {
     Plugin loader =
-        context.plugins().pushProjection(format.loader(), scan.location(), required.fields()::uses);
+        context
+            .plugins()
+            .pushDown(
+                format.loader(), scan.location(), required.fields()::uses, required.predicates());
     PipelineBuilder.Source source =
         (block, next) -> {
           ClassBuilder code = block.code();

@@ -1,0 +1,125 @@
+package dev.duroc.stores;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Another system, in a JVM of its own, whose jars {@code src/test/peers/pom.xml} names. */
+final class Peer implements AutoCloseable {
+  private final Process process;
+  private final Path log;
+  private final BufferedReader answers;
+
+  Peer(String profile, Path scratch, String main, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Duser.timezone=UTC",
+                "-Dfile.encoding=UTF-8",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC"));
+    Stream.of(
+            "java.io",
+            "java.lang",
+            "java.lang.reflect",
+            "java.net",
+            "java.time",
+            "java.util.concurrent",
+            "java.util.regex",
+            "java.nio",
+            "java.util",
+            "java.util.concurrent.atomic",
+            "sun.nio.ch",
+            "sun.util.calendar")
+        .forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+    String tests = Peer.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+    command.addAll(List.of("-cp", classPath(profile) + File.pathSeparator + tests, main));
+    command.addAll(List.of(arguments));
+    log = scratch.resolve(profile + ".log");
+    process =
+        new ProcessBuilder(command)
+            .directory(scratch.toFile())
+            .redirectError(log.toFile())
+            .redirectOutput(
+                main.equals(PeerShell.class.getName())
+                    ? ProcessBuilder.Redirect.PIPE
+                    : ProcessBuilder.Redirect.DISCARD)
+            .start();
+    answers = process.inputReader(UTF_8);
+  }
+
+  /** Has Maven fetch a profile's jars, the first time. */
+  static String classPath(String profile) throws IOException, InterruptedException {
+    Path list = Path.of("target", profile + ".classpath").toAbsolutePath();
+    if (!Files.exists(list)) {
+      Process maven =
+          new ProcessBuilder(
+                  "mvn",
+                  "-q",
+                  "-B",
+                  "-f",
+                  "src/test/peers/pom.xml",
+                  "-P" + profile,
+                  "dependency:build-classpath",
+                  "-Dmdep.outputFile=" + list)
+              .redirectErrorStream(true)
+              .start();
+      String output = new String(maven.getInputStream().readAllBytes(), UTF_8);
+      assertThat(maven.waitFor()).as(output).isZero();
+    }
+    return Files.readString(list);
+  }
+
+  static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  void awaitPort(int port) throws IOException, InterruptedException {
+    while (true) {
+      try (Socket unused = new Socket(InetAddress.getLoopbackAddress(), port)) {
+        return;
+      } catch (ConnectException notYet) {
+        assertThat(process.waitFor(200, TimeUnit.MILLISECONDS)).as(Files.readString(log)).isFalse();
+      }
+    }
+  }
+
+  /**
+   * Has a {@link PeerShell} run statements, and returns the rows of the last, with {@code |}
+   * between fields.
+   */
+  @CanIgnoreReturnValue
+  String sql(String... statements) throws IOException {
+    String answer = "";
+    for (String statement : statements) {
+      process.outputWriter(UTF_8).write(statement.replace('\n', ' ') + "\n");
+      process.outputWriter(UTF_8).flush();
+      answer = answers.readLine();
+      assertThat(answer).as(statement).startsWith(PeerShell.ROWS);
+    }
+    return answer.substring(PeerShell.ROWS.length()).replace(PeerShell.ROW_END, "\n");
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}
