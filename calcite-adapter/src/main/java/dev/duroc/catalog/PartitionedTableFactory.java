@@ -177,7 +177,7 @@ final class PartitionedTableFactory {
                 new Dataset.Fragment(
                     group.table().format(),
                     bind(group::bind),
-                    Lists.transform(group.files(), parts::get)))
+                    Lists.transform(group.files(), file -> requireNonNull(parts.get(file)))))
         .toList();
   }
 

@@ -88,7 +88,9 @@ record Partitioning(
         groups.keySet().stream()
             .map(
                 names ->
-                    new Partition(Lists.transform(names, PartitionName::value), groups.get(names)))
+                    new Partition(
+                        names.stream().<@Nullable String>map(PartitionName::value).toList(),
+                        groups.get(names)))
             .toList();
     List<Set<String>> values =
         IntStream.range(0, keys.get(0).size())

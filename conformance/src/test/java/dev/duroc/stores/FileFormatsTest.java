@@ -133,7 +133,7 @@ class FileFormatsTest {
     String script =
         """
         REGISTER '%s';
-        a = LOAD 'days' USING FilterReporter();
+        a = LOAD 'days' USING probe.FilterReporter();
         b = FILTER a BY (day == 'mon' OR day > 't') AND 3 < n AND n != 9 AND (day == 'tues' OR n == 1);
         DUMP b;
         """;

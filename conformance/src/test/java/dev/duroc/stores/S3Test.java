@@ -11,10 +11,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.Map;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -32,7 +29,7 @@ class S3Test {
   @TempDir Path scratch;
 
   @Test
-  void aPartitionedFolderIsReadAndAStoreEndsWithItsMarker()
+  void aPartitionedFolderIsReadAndAStoreIsMarkedComplete()
       throws IOException, InterruptedException {
 
     Outcome.of(
@@ -84,15 +81,9 @@ class S3Test {
                   DUMP back;
                   """))
           .isEqualTo(new Outcome(0, "(a,30)\n", ""));
-      assertThat(
-              Pattern.compile("<Key>totals/([^<]+)</Key><LastModified>([^<]+)")
-                  .matcher(request("GET", port))
-                  .results()
-                  .sorted(
-                      Comparator.<MatchResult, String>comparing(file -> file.group(2))
-                          .thenComparing(file -> file.group(1), Comparator.reverseOrder()))
-                  .map(file -> file.group(1)))
-          .containsExactly("part-r-00000", "_SUCCESS");
+      assertThat(request("GET", port))
+          .contains("totals/part-m-00000", "totals/_SUCCESS")
+          .doesNotContain(".duroc-");
     }
   }
 

@@ -67,9 +67,10 @@ public record HiveTable(MetastoreCatalog catalog, Table record) {
   }
 
   public static List<@Nullable String> valuesOf(String partition) {
-    return Lists.transform(
-        Splitter.on('/').splitToList(partition),
-        level -> PartitionName.parse(level).orElseThrow().value());
+    return Splitter.on('/')
+        .splitToStream(partition)
+        .<@Nullable String>map(level -> PartitionName.parse(level).orElseThrow().value())
+        .toList();
   }
 
   public String nameOf(List<? extends @Nullable String> values) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableBiMap;
-import com.google.common.collect.Iterables;
 import dev.duroc.catalog.ColumnType;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.format.columnar.FileValues;
@@ -19,6 +18,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
 /** Converts between Hive's names of types and Duroc's types. */
@@ -114,7 +114,7 @@ final class HiveTypes {
       case "array" -> DataType.list(parse(members.get(0), depth + 1));
       case "map" ->
           FileValues.mapType(
-              parse(members.get(0), depth + 1), parse(Iterables.getLast(members), depth + 1));
+              parse(members.get(0), depth + 1), parse(Util.last(members), depth + 1));
       case "struct" ->
           FileValues.structType(
               members.stream()

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.format.columnar.FileValues;
@@ -60,7 +59,9 @@ record LazySimpleSerDe(
 
   @Override
   public List<@Nullable String> split(String line) {
-    return Lists.transform(splitAt(line, 0), field -> field.equals(nullText) ? null : field);
+    return splitAt(line, 0).stream()
+        .<@Nullable String>map(field -> field.equals(nullText) ? null : field)
+        .toList();
   }
 
   @Override

@@ -8,9 +8,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -53,8 +51,8 @@ public record MetastoreAddress(List<URI> servers, List<String> unsupportedOption
 
   private static Optional<MetastoreAddress> read(File site) {
     Configuration values = new Configuration(/* loadDefaults= */ false);
-    try (InputStream content = new FileInputStream(site)) {
-      values.addResource(content, site.getPath());
+    try {
+      values.addResource(site.toURI().toURL());
       return of(
           values.get("metastore.thrift.uris", values.get(SETTING, "")),
           SECURITY_OPTIONS.stream()

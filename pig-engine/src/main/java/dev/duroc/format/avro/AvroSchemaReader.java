@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.duroc.format.columnar.FileValues;
 import dev.duroc.format.columnar.WriterCalendar;
@@ -142,7 +141,7 @@ final class AvroSchemaReader {
             .map(Schema::getType)
             .collect(toSet());
     if (branches.size() <= 1) {
-      return read(Iterables.getFirst(branches, Schema.create(Schema.Type.NULL)));
+      return read(branches.isEmpty() ? Schema.create(Schema.Type.NULL) : branches.get(0));
     } else if (branches.size() == 2 && kinds.equals(Set.of(Schema.Type.INT, Schema.Type.LONG))) {
       return plain(Schema.create(Schema.Type.LONG));
     }
@@ -172,7 +171,9 @@ final class AvroSchemaReader {
   private static AvroColumn list(AvroColumn element) {
     DataType type = DataType.list(element.type());
     return new AvroColumn(
-        type, datum -> type.listOf(Lists.transform((List<?>) datum, element::valueOf)));
+        type,
+        datum ->
+            type.listOf(((List<?>) datum).stream().map(each -> element.valueOf(each)).toList()));
   }
 
   /** The library keeps no order of keys, so they are sorted. */

@@ -11,6 +11,7 @@ import dev.duroc.format.columnar.BlockCodec;
 import dev.duroc.format.columnar.FileValues;
 import dev.duroc.format.orc.OrcRowWriter;
 import dev.duroc.format.parquet.ParquetRowWriter;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.DataType.Kind;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.value.Tuple;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +40,7 @@ public final class BinaryFileWriter implements BinaryWriter {
   private final BlockCodec codec;
   private final DataType declared;
   private final List<Tuple> sample = new ArrayList<>();
+  private final boolean inferredScales;
   private DataType schema;
   private @Nullable BinaryWriter writer;
 
@@ -50,6 +51,7 @@ public final class BinaryFileWriter implements BinaryWriter {
     this.format = format;
     this.codec = codec;
     this.declared = schema;
+    this.inferredScales = lacksScale(schema);
     this.schema = schema;
     if (schema.names().stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
         < schema.fields().size()) {
@@ -57,7 +59,7 @@ public final class BinaryFileWriter implements BinaryWriter {
               ErrorCode.DUPLICATE_NAME, format + " cannot have two columns of one name")
           .fix("rename one with AS")
           .toException();
-    } else if (!lacksScale(schema)) {
+    } else if (!inferredScales) {
       start();
     }
   }
@@ -99,7 +101,7 @@ public final class BinaryFileWriter implements BinaryWriter {
   }
 
   private @Nullable Object[] checked(@Nullable Object[] row) {
-    for (int i = 0; i < row.length && schema != declared; i++) {
+    for (int i = 0; i < row.length && inferredScales; i++) {
       if (lacksScale(declared.fields().get(i).type())) {
         requireFits(row[i], schema.fields().get(i).type(), schema.names().get(i));
       }

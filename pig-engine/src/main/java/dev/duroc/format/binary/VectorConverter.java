@@ -3,8 +3,6 @@ package dev.duroc.format.binary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -12,6 +10,7 @@ import dev.duroc.format.columnar.ColumnVector;
 import dev.duroc.format.columnar.FileValues;
 import dev.duroc.sql.function.cast.ScalarCast;
 import dev.duroc.sqltype.ByteStrings;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.DataType.Kind;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlValueParser;
@@ -20,14 +19,12 @@ import dev.duroc.value.SqlClock;
 import dev.duroc.value.Tuple;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one column of one file the type that it has in the table. */
@@ -182,9 +179,9 @@ final class VectorConverter {
   private static UnaryOperator<Object> container(DataType type, UnaryOperator<Object> each) {
     return value ->
         value instanceof Map<?, ?> map
-            ? new LinkedHashMap<>(Maps.transformValues(map, entry -> apply(each, entry)))
+            ? FileValues.mapValues(map, each)
             : type.listOf(
-                Lists.transform(FileValues.elements(value), element -> apply(each, element)));
+                FileValues.elements(value).stream().map(element -> apply(each, element)).toList());
   }
 
   private static @Nullable Object apply(UnaryOperator<Object> conversion, @Nullable Object value) {

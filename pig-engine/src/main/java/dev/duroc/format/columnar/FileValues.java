@@ -3,6 +3,7 @@ package dev.duroc.format.columnar;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.SqlArrays;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.value.Bag;
 import dev.duroc.value.SqlTimeZone;
 import dev.duroc.value.Timestamps;
@@ -14,10 +15,12 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
-import dev.duroc.sqltype.DataType;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Conversions that the readers and writers of several formats need. */
@@ -101,6 +104,14 @@ public final class FileValues {
                         ? null
                         : each));
     return elements;
+  }
+
+  /** Copies a map, and converts each value that is not null. */
+  public static Map<Object, @Nullable Object> mapValues(
+      Map<?, ?> map, UnaryOperator<Object> conversion) {
+    Map<Object, @Nullable Object> converted = new LinkedHashMap<>();
+    map.forEach((key, value) -> converted.put(key, value == null ? null : conversion.apply(value)));
+    return converted;
   }
 
   /** The digits of a decimal at its column's scale. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.duroc.format.columnar.FileValues;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.value.Tuple;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,7 +24,6 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.ListLogicalTypeAnnotation
 import org.apache.parquet.schema.LogicalTypeAnnotation.MapKeyValueTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.MapLogicalTypeAnnotation;
 import org.apache.parquet.schema.Type;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -141,7 +141,7 @@ record ParquetSchemaReader(PrimitiveMapper primitives) {
         list,
         type,
         element,
-        entries -> type.listOf(Lists.transform(entries, entry -> entry.get(0))));
+        entries -> type.listOf(entries.stream().map(entry -> entry.get(0)).toList()));
   }
 
   /** Whether a list's repeated field is the element itself, and not a group around it. */
@@ -184,7 +184,8 @@ record ParquetSchemaReader(PrimitiveMapper primitives) {
         type,
         List.of(entry),
         values ->
-            build.apply(Lists.transform((List<?>) requireNonNull(values[0]), Tuple.class::cast)));
+            build.apply(
+                ((List<?>) requireNonNull(values[0])).stream().map(Tuple.class::cast).toList()));
   }
 
   private static ParquetColumn column(

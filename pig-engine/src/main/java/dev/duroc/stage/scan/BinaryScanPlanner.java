@@ -171,7 +171,7 @@ record BinaryScanPlanner(ExecutionContext context, FileScan scan, FileFormat.Bin
     DataType stored = metadata.schema().fields().get(position).type();
     DataType type = column.type();
     boolean exact =
-        stored.kind().isExactNumber() && type.kind().isExactNumber()
+        (stored.kind().isExactNumber() && type.kind().isExactNumber())
             ? stored.scale() <= type.scale()
                 || (type.kind() == DataType.Kind.DECIMAL && type.precision() == SqlType.UNLIMITED)
             : stored.equals(type) && !column.padded();

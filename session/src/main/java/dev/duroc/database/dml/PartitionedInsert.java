@@ -118,6 +118,11 @@ public record PartitionedInsert(List<Integer> keys, Map<Integer, @Nullable Strin
     return positions;
   }
 
+  /** The field of each key, if all are fixed. */
+  public List<@Nullable String> fixedValues() {
+    return keys.stream().<@Nullable String>map(key -> fixed.get(key)).toList();
+  }
+
   /** Sorts a query's rows by their partitions, so that each of those gets one file. */
   public RelNode sorted(RelNode plan, List<Integer> positions) {
     List<Integer> fields =

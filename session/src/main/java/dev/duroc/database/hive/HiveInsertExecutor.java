@@ -101,7 +101,7 @@ final class HiveInsertExecutor {
           .because("the keys are " + String.join(", ", hive.partitionKeys()))
           .toException();
     }
-    return hive.nameOf(Lists.transform(partitions.keys(), partitions.fixed()::get));
+    return hive.nameOf(partitions.fixedValues());
   }
 
   private long insert(
@@ -122,7 +122,7 @@ final class HiveInsertExecutor {
         new HiveTableWriter(hive, table, context.stores().disk(), overwrite)) {
       if (partitions.fixed().size() == partitions.keys().size()) {
         // As in Hive, a partition that is named is created, or emptied, even if no row comes.
-        writer.include(Lists.transform(partitions.keys(), partitions.fixed()::get));
+        writer.include(partitions.fixedValues());
       }
       source.accept(
           row -> {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Maps;
 import com.google.common.collect.PeekingIterator;
 import com.google.common.collect.Streams;
 import dev.duroc.algebra.BinaryFormat;
@@ -17,6 +16,7 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.format.binary.BinaryFileWriter;
 import dev.duroc.format.columnar.BinaryWriter;
 import dev.duroc.format.columnar.BlockCodec;
+import dev.duroc.format.columnar.FileValues;
 import dev.duroc.session.workspace.Settings;
 import dev.duroc.sqltype.ByteStrings;
 import dev.duroc.sqltype.DataType;
@@ -56,8 +56,10 @@ record BinaryPartFiles(PendingStore store, BinaryFormat format, Settings setting
         BinaryWriter writer = new BinaryFileWriter(file, format, type, codec());
         while (remaining.hasNext()
             && (store.partCount() == 1
-                || ((Number) requireNonNull(remaining.peek()[schema.size()])).intValue() == part)) {
-          writer.write(fieldsOf(new Tuple(remaining.next()), schema));
+                || ((Number) requireNonNull(requireNonNull(remaining.peek())[schema.size()]))
+                        .intValue()
+                    == part)) {
+          writer.write(fieldsOf(new Tuple(requireNonNull(remaining.next())), schema));
         }
         writer.close();
       }
@@ -147,7 +149,9 @@ record BinaryPartFiles(PendingStore store, BinaryFormat format, Settings setting
               Streams.stream((Bag) value)
                   .map(tuple -> new Tuple(fieldsOf(tuple, requireNonNull(type.fields()))))
                   .toList());
-      case MAP -> Maps.transformValues((Map<?, ?>) value, each -> valueOf(each, type.element()));
+      case MAP ->
+          FileValues.mapValues(
+              (Map<?, ?>) value, each -> requireNonNull(valueOf(each, type.element())));
       default -> value;
     };
   }

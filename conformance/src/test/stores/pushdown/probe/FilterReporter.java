@@ -1,3 +1,5 @@
+package probe;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Properties;
