@@ -136,7 +136,7 @@
                 </goals>
                 <configuration>
                   <target>
-                    <jar destfile="${project.build.directory}/duroc-jdbc-${project.version}.jar">
+                    <jar destfile="${project.build.directory}/duroc-jdbc-${project.version}.jar" zip64Mode="as-needed">
                       <zipfileset src="${project.build.directory}/merged.jar">
                         <include name="dev/duroc/jdbc/Driver*.class"/>
                         <include name="dev/duroc/jdbc/DurocDataSource.class"/>
