@@ -1,7 +1,7 @@
 package dev.duroc.format.avro;
 
-import java.util.function.UnaryOperator;
 import dev.duroc.sqltype.DataType;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The type of an Avro schema, and the conversion of the library's values of it. */

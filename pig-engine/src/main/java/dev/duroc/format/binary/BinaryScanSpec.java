@@ -2,9 +2,9 @@ package dev.duroc.format.binary;
 
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.BinaryFormat;
+import dev.duroc.sqltype.DataType;
 import java.io.Serializable;
 import java.util.OptionalInt;
-import dev.duroc.sqltype.DataType;
 
 /** The columns that a scan reads from each file. */
 public record BinaryScanSpec(

@@ -1,8 +1,8 @@
 package dev.duroc.format.columnar;
 
+import dev.duroc.sqltype.DataType;
 import java.io.IOException;
 import java.util.List;
-import dev.duroc.sqltype.DataType;
 
 /**
  * The metadata of one version of a file that carries its own schema. It holds nothing open, and is

@@ -3,9 +3,9 @@ package dev.duroc.format.columnar;
 import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
+import dev.duroc.sqltype.DataType;
 import java.io.Closeable;
 import java.io.IOException;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one file. Closing it completes the file, and closes its stream. */

@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.duroc.row.ByteArrayBuilder;
 import dev.duroc.row.MutableDecimal;
 import dev.duroc.row.Slice;
-import java.math.BigDecimal;
 import dev.duroc.sqltype.DataType;
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -11,6 +11,7 @@ import dev.duroc.format.columnar.BinaryFile;
 import dev.duroc.format.columnar.ColumnStatistics;
 import dev.duroc.format.columnar.ColumnVector;
 import dev.duroc.format.columnar.RandomAccessInput;
+import dev.duroc.sqltype.DataType;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -26,7 +27,6 @@ import org.apache.orc.StringColumnStatistics;
 import org.apache.orc.StripeStatistics;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** The footer of an ORC file. Its blocks are its stripes. */

@@ -5,11 +5,11 @@ import com.google.common.collect.Streams;
 import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.format.columnar.BinaryWriter;
 import dev.duroc.format.columnar.FileValues;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.DataType.Kind;
 import java.util.List;
 import java.util.UUID;
 import org.apache.orc.TypeDescription;
-import dev.duroc.sqltype.DataType;
 
 /** Converts between ORC's types and Duroc's. */
 final class OrcTypes {

@@ -1,10 +1,10 @@
 package dev.duroc.format.parquet;
 
+import dev.duroc.sqltype.DataType;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.schema.Type;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -10,6 +10,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.format.binary.BinaryFiles;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FileEntry;
 import dev.duroc.storage.fs.FilePath;
@@ -24,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import dev.duroc.sqltype.DataType;
 
 /** Exposes a session's data directory to the catalog, subject to access control. */
 final class StorageDataDirectory implements DataDirectory {

@@ -20,6 +20,7 @@ import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqlparser.tree.Alteration;
+import dev.duroc.sqltype.DataType;
 import dev.duroc.translate.pig.GivenData;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -34,7 +35,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.io.FilenameUtils;
-import dev.duroc.sqltype.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
