@@ -306,6 +306,9 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
       return constrainAll(operands, Evidence.BOOLEAN, Evidence.BOOLEAN);
     } else if (name.matches("[%&]|MOD|BITAND")) {
       return constrainAll(operands, Evidence.INTEGER, Evidence.NUMBER);
+    } else if (name.equals("*")
+        && operands.stream().anyMatch(ExpressionAnalyzer::isWholeConstant)) {
+      return TypeConstraint.multiple(of(operands.get(isWholeConstant(operands.get(0)) ? 1 : 0)));
     } else if (name.matches(NUMERIC_FUNCTIONS)) {
       return constrainAll(operands, Evidence.NUMBER, Evidence.NUMBER);
     } else if (name.matches(DATE_FUNCTIONS + "|HOUR|MINUTE|SECOND")) {
@@ -346,15 +349,14 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
         && !queries.subtractsDates()
         && left instanceof SqlIdentifier
         && right instanceof SqlIdentifier) {
-      return constrainAll(List.of(left, right), Evidence.NUMBER, Evidence.NUMBER);
+      return TypeConstraint.sum(of(left), of(right));
     } else if (subtracts && second.isDate()) {
       first.add(Evidence.DATE);
       return TypeConstraint.of(Evidence.NUMBER);
     } else if (first.isDate() || second.isDate()) {
       return TypeConstraint.of(Evidence.DATE);
     }
-    return TypeConstraint.computed(
-        Evidence.NUMBER, List.of(first.add(Evidence.NUMBER), second.add(Evidence.NUMBER)));
+    return TypeConstraint.sum(first, second);
   }
 
   private TypeConstraint constrainAll(List<SqlNode> operands, Evidence each, Evidence result) {
@@ -367,5 +369,9 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
     TypeConstraint constraint = TypeConstraint.of();
     nodes.forEach(node -> constraint.merge(of(node)));
     return constraint;
+  }
+
+  private static boolean isWholeConstant(SqlNode node) {
+    return node instanceof SqlNumericLiteral number && number.isInteger();
   }
 }

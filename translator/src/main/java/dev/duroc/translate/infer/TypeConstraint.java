@@ -50,6 +50,13 @@ final class TypeConstraint {
   private boolean extreme;
   private boolean label;
   private final List<TypeConstraint> operands = new ArrayList<>();
+
+  /** The values that a sum or a multiple is made of. */
+  private final List<TypeConstraint> terms = new ArrayList<>();
+
+  /** The values that this one is added to or subtracted from. */
+  private final List<TypeConstraint> addends = new ArrayList<>();
+
   private final Multiset<Evidence> evidence = EnumMultiset.create(Evidence.class);
   private final Set<Evidence> nameEvidence = EnumSet.noneOf(Evidence.class);
 
@@ -64,6 +71,24 @@ final class TypeConstraint {
     TypeConstraint constraint = of(kind);
     constraint.operands.addAll(operands);
     return constraint;
+  }
+
+  /** The constraint of a sum or a difference, whose terms are taken to count the same things. */
+  static TypeConstraint sum(TypeConstraint first, TypeConstraint second) {
+    TypeConstraint sum =
+        computed(Evidence.NUMBER, List.of(first.add(Evidence.NUMBER), second.add(Evidence.NUMBER)));
+    sum.terms.addAll(first.terms());
+    sum.terms.addAll(second.terms());
+    first.terms().forEach(term -> term.root().addends.addAll(second.terms()));
+    second.terms().forEach(term -> term.root().addends.addAll(first.terms()));
+    return sum;
+  }
+
+  /** The constraint of a value times a whole constant. */
+  static TypeConstraint multiple(TypeConstraint value) {
+    TypeConstraint multiple = computed(Evidence.NUMBER, List.of(value.add(Evidence.NUMBER)));
+    multiple.terms.addAll(value.terms());
+    return multiple;
   }
 
   static TypeConstraint forColumn(String name) {
@@ -121,6 +146,7 @@ final class TypeConstraint {
     mine.extreme |= theirs.extreme;
     mine.label |= theirs.label;
     mine.operands.addAll(theirs.operands);
+    mine.addends.addAll(theirs.addends);
     theirs.parent = mine;
     return this;
   }
@@ -182,11 +208,25 @@ final class TypeConstraint {
                     Iterables.getFirst(
                         named, root().extreme && !root().label ? Evidence.NUMBER : Evidence.TEXT)));
     if (kind == Evidence.NUMBER
-        && (named.contains(Evidence.INTEGER) || root().label)
+        && (named.contains(Evidence.INTEGER) || root().label || isAddedToIntegers())
         && !named.contains(Evidence.FRACTION)) {
       return Evidence.INTEGER;
     }
     return kind == Evidence.DATE && named.contains(Evidence.TIMESTAMP) ? Evidence.TIMESTAMP : kind;
+  }
+
+  private boolean isAddedToIntegers() {
+    List<TypeConstraint> others = root().addends.stream().map(TypeConstraint::root).toList();
+    return others.stream().anyMatch(other -> other.nameEvidence.contains(Evidence.INTEGER))
+        && others.stream()
+            .noneMatch(
+                other ->
+                    other.nameEvidence.contains(Evidence.FRACTION)
+                        || other.evidence.contains(Evidence.FRACTION));
+  }
+
+  private List<TypeConstraint> terms() {
+    return terms.isEmpty() ? List.of(this) : terms;
   }
 
   private TypeConstraint root() {

@@ -71,10 +71,14 @@ final class Assumptions {
       boolean implied = kind == Guard.Kind.LINE_BREAKS && !unquoted.isEmpty();
       if (kind == Guard.Kind.QUOTES && names.size() > 1 && unquoted.equals(loaded)) {
         clauses.add(kind.assumption("these files"));
+      } else if (kind == Guard.Kind.NULLS && !names.isEmpty() && missing.equals(loaded)) {
+        clauses.add("there is no NULL in " + listed(names, " or "));
       } else if (!names.isEmpty() && !implied) {
         clauses.add(kind.assumption(listed(names, " or ")));
       }
     }
+    // Guards of several kinds may stand for one assumption.
+    clauses = clauses.stream().distinct().toList();
     String opening =
         severalQueries && !Set.of(Guard.Kind.QUOTES).containsAll(subjects.keySet())
             ? "Assumes, except where a query has a guard, "

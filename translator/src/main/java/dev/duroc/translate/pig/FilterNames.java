@@ -81,7 +81,6 @@ final class FilterNames {
     names.addAll(described);
     if (!columns.isEmpty()) {
       names.add("filtered_by_" + String.join("_and_", columns));
-      columns.forEach(column -> names.add("filtered_by_" + column));
     }
     if (NameSuggester.noun(input).isEmpty()) {
       names.removeIf(name -> name.startsWith(rows + "_"));
@@ -268,9 +267,11 @@ final class FilterNames {
   }
 
   private String withoutTable(String column) {
-    return Strings.CS.removeStart(
-        NameSuggester.stem(column),
-        NameSuggester.isTable(input) ? Nouns.singular(input.subject()) + "_" : "");
+    String whole = NameSuggester.stem(column);
+    String rest =
+        Strings.CS.removeStart(
+            whole, NameSuggester.isTable(input) ? Nouns.singular(input.subject()) + "_" : "");
+    return rest.matches("(in|of|by|on|at|to|per)_.*") ? whole : rest;
   }
 
   private boolean isIdentifier(String column) {

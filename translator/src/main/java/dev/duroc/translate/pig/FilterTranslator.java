@@ -70,7 +70,10 @@ final class FilterTranslator {
     if (script.style() == Style.TEXTBOOK) {
       noteDatesAsText(conjuncts, input, script);
     }
-    PigExpression predicate = input.rexTranslator(script).condition(conjuncts);
+    PigExpression predicate =
+        UnknownColumns.withoutImpliedCasts(input, conjuncts)
+            .rexTranslator(script)
+            .condition(conjuncts);
     String alias =
         script.assign(
             comment.aliasOr(FilterNames.of(conjuncts, input, script::isFree)),

@@ -10,6 +10,7 @@ import dev.duroc.latin.syntax.GenerateItem;
 import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.translate.pig.expression.PigExpression;
+import dev.duroc.translate.pig.plan.NodeComment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -93,7 +94,18 @@ final class ForeachWriter {
       return new PigRelation(
           rows.alias(), fields, materialized, rows.subject(), PigRelation.Pending.NONE);
     }
-    return write(rows, preferredName, items, fields, materialized, script);
+    boolean forOtherColumns = unchanged && !always && !pending.grouped();
+    return write(
+        forOtherColumns
+            ? rows.withComment(
+                NodeComment.NONE,
+                List.of("This drops any other columns that are added to the LOAD."))
+            : rows,
+        preferredName,
+        items,
+        fields,
+        materialized,
+        script);
   }
 
   /** Writes a last FOREACH, in which the columns at some positions are tuples to be flattened. */

@@ -89,7 +89,9 @@ final class NameSuggester {
       // Of ward_emps, the sal column is ward_emp_sals.
       String quality = Strings.CS.removeEnd(rows.alias(), Nouns.plural(rows.subject()));
       return shortest(
-          quality.matches("(?!matching_|by_|per_|with_|clean_)[a-z]+_") ? quality + plain : plain,
+          quality.matches("(?!matching_|filtered_|selected_|by_|per_|with_|clean_)[a-z]+_")
+              ? quality + plain
+              : plain,
           plain,
           columns.get(0));
     }

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -75,6 +76,9 @@ final class PigScriptBuilder implements ScriptAnnotations {
   private Guards guards = Guards.keeping(guard -> true);
   private Dialect dialect = Dialect.POSTGRESQL;
   private boolean guarded;
+
+  /** The current query without case or underscores, in which to find the names that it gives. */
+  private String queryLetters = "";
 
   /** The name of the current section's result, which no step towards it should take. */
   private String reserved = "";
@@ -154,6 +158,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
     dialect = query.dialect();
     letters.addQuery(query.text());
     guessed.beginSection(query);
+    queryLetters = lettersOf(query.text());
     guards = sectionGuards;
     userComments = comments;
     assigned.clear();
@@ -179,11 +184,20 @@ final class PigScriptBuilder implements ScriptAnnotations {
       splits();
       return earlier;
     }
+    String name = AliasVariants.free(preferredName, subject, operator, this::isFree);
+    boolean composed = !queryLetters.contains(lettersOf(name));
     String alias =
-        aliases.alias(AliasVariants.free(preferredName, subject, operator, this::isFree));
+        aliases.alias(
+            style == Style.TEXTBOOK && composed
+                ? PlainAliases.choose(name, subject, operator, this::isFree)
+                : name);
     add(recordAssignment(alias, operator));
     assigned.put(operator, alias);
     return alias;
+  }
+
+  private static String lettersOf(String text) {
+    return text.replace("_", "").toLowerCase(Locale.ROOT);
   }
 
   boolean isFree(String alias) {

@@ -127,26 +127,39 @@ final class SortTranslator {
   private static PigRelation limit(
       Sort sort, List<RelFieldCollation> order, PigRelation input, PigScriptBuilder script) {
     long skipped = sort.offset == null ? 0 : count(sort.offset);
-    PigRelation rows =
-        sort.fetch == null
-            ? input
-            : first(LongMath.saturatedAdd(skipped, count(sort.fetch)), order, input, script);
+    long last =
+        sort.fetch == null ? Long.MAX_VALUE : LongMath.saturatedAdd(skipped, count(sort.fetch));
+    // LIMIT saves work, but the FILTER of an OFFSET can test both ends.
+    boolean limits = sort.fetch != null && (skipped == 0 || script.style() == Style.EXACT);
+    PigRelation rows = limits ? first(last, order, input, script) : input;
     if (skipped == 0) {
       return rows;
     }
-    script.explain(
-        "Pig has no OFFSET, so number the rows and keep those after number " + skipped + ".");
+    Expression number = Expression.reference("rank_" + rows.alias());
+    Expression wanted =
+        Expression.binary(number, Expression.Op.GREATER, Expression.literal(skipped));
+    String kept = "those after number " + skipped;
+    String alias = "after_row_" + skipped;
+    if (!limits && last - skipped == 1) {
+      wanted = Expression.binary(number, Expression.Op.EQUAL, Expression.literal(last));
+      kept = "number " + last;
+      alias = "row_" + last;
+    } else if (!limits && last < Long.MAX_VALUE) {
+      wanted =
+          Expression.binary(
+              wanted,
+              Expression.Op.AND,
+              Expression.binary(number, Expression.Op.LESS_OR_EQUAL, Expression.literal(last)));
+      kept += ", up to " + last;
+      alias = "page";
+    }
+    script.explain("Pig has no OFFSET, so number the rows and keep " + kept + ".");
     rows = rank("numbered", rows, ImmutableList.of(), false, script);
-    Expression later =
-        Expression.binary(
-            Expression.reference(rows.fields().get(0)),
-            Expression.Op.GREATER,
-            Expression.literal(skipped));
     return rows.withAlias(
         script.assign(
-            "after_row_" + skipped,
+            alias,
             rows.subject(),
-            new Operator.Filter(Span.NOWHERE, Name.of(rows.alias()), later)));
+            new Operator.Filter(Span.NOWHERE, Name.of(rows.alias()), wanted)));
   }
 
   private static long count(RexNode count) {

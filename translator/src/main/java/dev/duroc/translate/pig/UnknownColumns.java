@@ -14,12 +14,15 @@ import dev.duroc.latin.syntax.Name;
 import dev.duroc.latin.syntax.Operator;
 import dev.duroc.latin.syntax.SortKey;
 import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.plan.ColumnUsage;
 import dev.duroc.translate.pig.plan.NodeComment;
+import dev.duroc.translate.pig.plan.PlanProperties;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -31,7 +34,10 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
@@ -232,5 +238,40 @@ final class UnknownColumns {
             List.of()),
         column -> isPlaceholder(resultNames.get(column)),
         script);
+  }
+
+  /**
+   * Drops the cast of a position that is only compared with constants of its type, since Pig casts
+   * it to that type itself.
+   */
+  static PigRelation withoutImpliedCasts(PigRelation rows, List<RexNode> conjuncts) {
+    SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(rows.columns());
+    columns.replaceAll(
+        (index, column) -> {
+          PigExpression value = column.expression();
+          return value.expression() instanceof Expression.Cast cast
+                  && cast.operand() instanceof Expression.Position
+                  && conjuncts.stream().allMatch(test -> impliesCast(test, index, value.type()))
+              ? column.with(PigExpression.of(cast.operand(), value.type(), value.nullable()))
+              : column;
+        });
+    return rows.with(columns);
+  }
+
+  private static boolean impliesCast(RexNode test, int column, PigType type) {
+    if (!RelOptUtil.InputFinder.bits(test).get(column)) {
+      return true;
+    }
+    List<RexNode> operands = test instanceof RexCall call ? call.getOperands() : List.of();
+    if (test.isA(EnumSet.of(SqlKind.AND, SqlKind.OR, SqlKind.NOT))) {
+      return operands.stream().allMatch(part -> impliesCast(part, column, type));
+    }
+    return operands.size() > 1
+        && (test.isA(SqlKind.BINARY_COMPARISON)
+            || ((RexCall) test).getOperator().getName().equals("LIKE"))
+        && PlanProperties.column(operands.get(0)).isPresent()
+        && SqlCasts.constant(operands.get(1)) != null
+        && (type.equals(PigType.INT) || type.equals(PigType.CHARARRAY))
+        && RexTranslator.pigType(operands.get(1).getType()).equals(type);
   }
 }

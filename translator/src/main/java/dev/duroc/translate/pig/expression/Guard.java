@@ -51,15 +51,15 @@ public record Guard(Kind kind, String subject) {
     /** Gives NOT IN, ALL and a subquery's count their answers when the subquery has no rows. */
     EMPTY_SUBQUERY("the subquery finds rows"),
     /** Bigdecimals, in place of doubles and integers. */
-    DECIMALS("double is precise enough for the decimals"),
+    DECIMALS("small differences in rounding do not matter"),
     /** ROUND_TO's rounding mode. */
-    HALVES("an exact half may be rounded up or down"),
+    HALVES("small differences in rounding do not matter"),
     /** {@code (?s)} in a regular expression. */
     LINE_BREAKS("no text has a line break"),
     /** The tests of a SUBSTRING's bounds. */
     SHORT_TEXT("every SUBSTRING is within its text"),
     /** Cuts text to the length that a CAST or LPAD asks for. */
-    LONG_TEXT("no text is longer than the query allows"),
+    LONG_TEXT("no text needs cutting to fit its type or width"),
     /** Counts whole years from the digits of two dates, in place of YearsBetween. */
     LEAP_DAYS("no span of years starts on 29 February"),
     /** Removes the offset from text before it is read as a local time. */
@@ -71,9 +71,9 @@ public record Guard(Kind kind, String subject) {
      */
     TRAILING_SPACES("no text ends in a space"),
     /** Computes with longs, for a dialect whose integers have 64 bits. */
-    WIDE_INTEGERS("int is large enough for the arithmetic"),
+    WIDE_INTEGERS("no number overflows"),
     /** Rounds a quotient or an average to the places that its dialect gives it. */
-    SCALES("a quotient or an average may keep all its decimal places"),
+    SCALES("small differences in rounding do not matter"),
     /** Turns a function's {@code ''} into NULL, as Oracle does. */
     EMPTY_RESULTS("no computed text is empty"),
     /** The ASSERT that a correlated scalar subquery has one row. */
@@ -83,7 +83,7 @@ public record Guard(Kind kind, String subject) {
     /** STRSPLITTOBAG, in place of TOKENIZE. */
     EMPTY_PARTS("no split text has an empty part"),
     /** The test of TO_CHAR and TRY_CAST for a number that is too large. */
-    OVERFLOW("every number fits its template or its type"),
+    OVERFLOW("no number overflows"),
     /** The rules for the last days of a month, in place of AddDuration and MonthsBetween. */
     MONTH_ENDS("no span of months starts in the last days of a month"),
     /** INITCAP of every word, in place of UCFIRST. */
@@ -101,7 +101,7 @@ public record Guard(Kind kind, String subject) {
     /** Tests a text before it is read as a date, where a dialect gives NULL for any other. */
     MALFORMED_DATES("every text that is read as a date is one"),
     /** Counts the bytes of a text, in place of its characters. */
-    BYTES("measured text has only ASCII characters"),
+    BYTES("the text is ASCII"),
     /** The place of a minus sign or of parentheses, and the 0 that a template drops from 0.5. */
     AMOUNTS("no formatted amount is below 1"),
     /** LTRIM and RTRIM, in place of TRIM. */

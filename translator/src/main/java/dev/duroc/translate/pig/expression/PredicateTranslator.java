@@ -46,18 +46,13 @@ final class PredicateTranslator {
     return Optional.ofNullable(
         switch (call.getKind()) {
           case AND ->
-              inList(call, SqlKind.NOT_EQUALS, expressions)
+              inList(call.getOperands(), SqlKind.NOT_EQUALS, expressions)
                   .map(PigExpression::not)
                   .orElseGet(
                       () ->
                           expressions.operands(call).stream()
                               .reduce(PigExpression.TRUE, PigExpression::and));
-          case OR ->
-              inList(call, SqlKind.EQUALS, expressions)
-                  .orElseGet(
-                      () ->
-                          expressions.operands(call).stream()
-                              .reduce(PigExpression.FALSE, PigExpression::or));
+          case OR -> anyOf(call.getOperands(), expressions);
           case NOT -> expressions.operand(call, 0).not();
           case IS_NULL -> outer.operand(call, 0).isNull();
           case IS_NOT_NULL -> outer.operand(call, 0).isNotNull();
@@ -175,11 +170,11 @@ final class PredicateTranslator {
    * constants.
    */
   private static Optional<PigExpression> inList(
-      RexCall chain, SqlKind link, RexTranslator expressions) {
-    if (!chain.getOperands().stream().allMatch(part -> part.isA(link))) {
+      List<RexNode> chain, SqlKind link, RexTranslator expressions) {
+    if (!chain.stream().allMatch(part -> part.isA(link))) {
       return Optional.empty();
     }
-    List<RexCall> comparisons = chain.getOperands().stream().map(RexCall.class::cast).toList();
+    List<RexCall> comparisons = chain.stream().map(RexCall.class::cast).toList();
     PigExpression subject = expressions.operand(comparisons.get(0), 0);
     if (!comparisons.stream()
         .allMatch(
@@ -202,5 +197,38 @@ final class PredicateTranslator {
             new Expression.In(Span.NOWHERE, NumericCoercion.coerce(type, subject).value(), values),
             PigType.BOOLEAN,
             subject));
+  }
+
+  /** Translates OR, with IN for each run of tests of one value. */
+  private static PigExpression anyOf(List<RexNode> tests, RexTranslator expressions) {
+    Optional<PigExpression> list = inList(tests, SqlKind.EQUALS, expressions);
+    if (list.isPresent()) {
+      return list.get();
+    }
+    PigExpression any = PigExpression.FALSE;
+    int start = 0;
+    while (start < tests.size()) {
+      int end = start + 1;
+      while (end < tests.size() && testSameValue(tests.get(start), tests.get(end))) {
+        end++;
+      }
+      List<RexNode> run = tests.subList(start, end);
+      any =
+          (run.size() > 1
+                  ? inList(run, SqlKind.EQUALS, expressions)
+                  : Optional.<PigExpression>empty())
+                  .map(List::of)
+                  .orElseGet(() -> run.stream().map(expressions::translate).toList())
+                  .stream()
+                  .reduce(any, PigExpression::or);
+      start = end;
+    }
+    return any;
+  }
+
+  private static boolean testSameValue(RexNode one, RexNode other) {
+    return one.isA(SqlKind.EQUALS)
+        && other.isA(SqlKind.EQUALS)
+        && ((RexCall) one).getOperands().get(0).equals(((RexCall) other).getOperands().get(0));
   }
 }
