@@ -1,5 +1,6 @@
 package dev.duroc.catalog;
 
+import com.google.common.collect.ImmutableSortedSet;
 import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.SniffResult;
@@ -81,6 +82,12 @@ record BinaryTableFactory(DataDirectory directory, BinaryFormat format, boolean 
       throw Diagnostic.unsupported("`" + file + "`, which has two columns of one name,")
           .toException();
     }
+    if (!merged.isEmpty() && (hasNamesAlike(schema) || hasNamesAlike(known))) {
+      throw Diagnostic.unsupported(
+              "matching the columns of `" + file + "` with those of other files")
+          .because("some names differ only in case")
+          .toException();
+    }
     for (DataType.Field field : schema.fields()) {
       int position = known.positionOf(field.name()).orElse(-1);
       if (position < 0) {
@@ -101,5 +108,10 @@ record BinaryTableFactory(DataDirectory directory, BinaryFormat format, boolean 
                                     + " in others"))));
       }
     }
+  }
+
+  private static boolean hasNamesAlike(DataType schema) {
+    return ImmutableSortedSet.copyOf(String.CASE_INSENSITIVE_ORDER, schema.names()).size()
+        < schema.fields().size();
   }
 }

@@ -2,11 +2,15 @@ package dev.duroc.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.duroc.algebra.BinaryFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** What the name of a file or a folder says about its part in a table. */
 public final class FileNames {
@@ -31,7 +35,7 @@ public final class FileNames {
   private static final Pattern STRAY =
       Pattern.compile(
           """
-          (readme|licen[cs]e)(\\.\\w+)? | .*\\.(md|rst|sql|pig|py|sh|ipynb)     # notes and scripts
+          (readme|licen[cs]e)(\\.txt)? | .*\\.(md|rst|sql|pig|py|sh|ipynb)     # notes and scripts
           | .*\\.(tmp|temp|bak|swp|partial|crdownload|inprogress|_copying_)     # not complete
           | .*~ | ~\\$.* | .*\\.(crc|md5|sha\\d+) | [^.]*manifest | .*_\\$folder\\$
           | thumbs\\.db | desktop\\.ini
@@ -62,6 +66,16 @@ public final class FileNames {
   /** Whether a folder is a level of a table: a partition, or a number such as a year. */
   static boolean isLevel(String folder) {
     return PartitionName.parse(folder).isPresent() || StringUtils.isNumeric(folder);
+  }
+
+  /** Whether a path within a table's folder is plainly that of its rows. A null format is text. */
+  public static boolean isDataFile(List<String> path, @Nullable BinaryFormat format) {
+    String name = Util.last(path);
+    return Util.skipLast(path).stream()
+            .allMatch(folder -> isLevel(folder) || folder.startsWith("HIVE_UNION_SUBDIR"))
+        && (isPart(name)
+            || (stem(name).isPresent()
+                && BinaryFormat.named(extension(name)).equals(Optional.ofNullable(format))));
   }
 
   /** Whether a file that is among a table's files is known to hold none of its rows. */

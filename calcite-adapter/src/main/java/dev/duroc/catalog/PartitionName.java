@@ -54,10 +54,14 @@ public record PartitionName(String key, @Nullable String value) {
 
   /** Fails unless Hive would read this value back as it is. It takes an empty one for NULL. */
   public void requireWritable() {
-    if (value != null && (value.isEmpty() || value.equals(DEFAULT))) {
+    if (value != null
+        && (value.isEmpty() || value.equals(DEFAULT) || value.endsWith("_$folder$"))) {
       throw Diagnostic.error(
               ErrorCode.BAD_VALUE, "the partition key `" + key + "` cannot be `" + value + "`")
-          .because("Hive would read that as NULL")
+          .because(
+              value.endsWith("$")
+                  ? "that marks an empty folder on S3"
+                  : "Hive would read that as NULL")
           .fix("write NULL, as with `NULLIF(" + key + ", '')`")
           .toException();
     }

@@ -117,7 +117,9 @@ record Partitioning(
     List<String> longest = List.of();
     List<String> names =
         visibleNames(directory, folder).stream()
-            .filter(name -> PartitionName.parse(name).isPresent() && FileNames.stem(name).isEmpty())
+            .filter(name -> PartitionName.parse(name).isPresent())
+            .filter(
+                name -> FileNames.stem(name).isEmpty() || directory.isFolder(folder + "/" + name))
             .toList();
     for (String name : names.size() <= 2 ? names : List.of(names.get(0), Util.last(names))) {
       if (StringUtils.countMatches(folder, '=') < TableFiles.MAX_DEPTH

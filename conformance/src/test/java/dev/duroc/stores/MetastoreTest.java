@@ -153,7 +153,7 @@ class MetastoreTest {
     run("INSERT INTO counted VALUES (2)");
     assertThat(hive.sql("SHOW TBLPROPERTIES counted")).doesNotContain("numRows", "BASIC_STATS");
     assertThat(hive.sql("SELECT count(*) FROM counted")).isEqualTo("2\n");
-    assertThat(run("DROP TABLE counted").errors()).contains("Duroc did not create it");
+    assertThat(run("DROP TABLE counted").errors()).contains("Duroc did not create its folder");
   }
 
   @Test

@@ -28,10 +28,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A metastore's record of a table, and the changes that Duroc makes to it. */
 public record HiveTable(MetastoreCatalog catalog, Table record) {
-  /** Marks a table whose folder Duroc's own CREATE made. */
-  static final String OWNS_FOLDER = "duroc.owns.folder";
+  /** The folder that Duroc's own CREATE made for a table. */
+  private static final String OWN_FOLDER = "duroc.own.folder";
 
-  static final String PURGE = "external.table.purge";
+  private static final String PURGE = "external.table.purge";
 
   /** Hive answers some queries from statistics alone, for as long as they are marked accurate. */
   private static final ImmutableList<String> STATISTICS =
@@ -148,12 +148,24 @@ public record HiveTable(MetastoreCatalog catalog, Table record) {
     }
   }
 
+  /** Records that the folder of a new table is to be deleted with it. */
+  HiveTable claimFolder() {
+    Table changed = record.deepCopy();
+    changed.putToParameters(PURGE, "TRUE");
+    changed.putToParameters(OWN_FOLDER, record.getSd().getLocation());
+    catalog
+        .client()
+        .change(server -> server.alter_table(record.getDbName(), record.getTableName(), changed));
+    return new HiveTable(catalog, changed);
+  }
+
   /** Drops the table. That deletes its files only if Duroc's own CREATE made their folder. */
   public void drop() {
     boolean hasOwnFiles = record.getTableType().equals("MANAGED_TABLE") || isSet(PURGE);
-    if (hasOwnFiles && !isSet(OWNS_FOLDER)) {
+    if (hasOwnFiles
+        && !record.getSd().getLocation().equals(record.getParameters().get(OWN_FOLDER))) {
       throw Diagnostic.error(ErrorCode.FORBIDDEN, "`" + name() + "` cannot be dropped here")
-          .because("that would delete its files, and Duroc did not create it")
+          .because("that would delete its files, and Duroc did not create its folder")
           .fix("drop it in Hive")
           .toException();
     }

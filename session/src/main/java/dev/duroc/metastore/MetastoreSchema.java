@@ -76,10 +76,6 @@ public record MetastoreSchema(MetastoreCatalog catalog, String name) implements 
         .properties()
         .forEach((key, property) -> table.putToParameters(key, property.value()));
     boolean ownsFolder = location == null && !external;
-    if (ownsFolder) {
-      table.putToParameters(HiveTable.PURGE, "TRUE");
-      table.putToParameters(HiveTable.OWNS_FOLDER, "TRUE");
-    }
     List<String> keys = definition.storage().partitionKeys();
     table.setPartitionKeys(
         keys.stream().map(key -> fieldOf(definition.column(key).orElseThrow())).toList());
@@ -108,7 +104,7 @@ public record MetastoreSchema(MetastoreCatalog catalog, String name) implements 
           .fix("write CREATE EXTERNAL TABLE to read them, or choose another name")
           .toException();
     }
-    return created;
+    return ownsFolder ? created.claimFolder() : created;
   }
 
   /** Drops this database, which must have no tables. Its folder stays. */

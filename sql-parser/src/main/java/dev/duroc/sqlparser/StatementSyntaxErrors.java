@@ -66,6 +66,11 @@ record StatementSyntaxErrors(SqlToken first, SqlTokenStream tokens, RecognitionE
         && token.isName()
         && (last.equals(first) || last.is("REPLACE", "TEMP", "TEMPORARY"))) {
       return unsupported(token, "after " + first.text().toUpperCase(Locale.ROOT));
+    } else if (first.is("ALTER") && last.is("PARTITION") && !hasSeen("ADD")) {
+      return Optional.of(
+          Diagnostic.unsupported("altering or dropping a partition")
+              .at(last.span())
+              .fix("empty it with INSERT OVERWRITE, from a query that has no rows"));
     } else if (first.is("ALTER") && token.isName() && !hasSeen("ADD") && !last.is("TABLE")) {
       return Optional.of(
           Diagnostic.unsupported("this form of ALTER TABLE")

@@ -17,6 +17,7 @@ import dev.duroc.sqltype.SqlValueParser;
 import dev.duroc.storage.fs.InputFile;
 import dev.duroc.value.SqlClock;
 import dev.duroc.value.Tuple;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -142,7 +144,27 @@ final class VectorConverter {
       };
     }
     ScalarCast cast = new ScalarCast(from.entry(), to.entry(), to.precision(), to.scale());
-    return value -> cast.apply(value, clock);
+    boolean wholeOnOneSide =
+        Stream.of(from, to)
+            .anyMatch(type -> type.kind().isExactNumber() && type.kind() != Kind.DECIMAL);
+    return value -> {
+      Object result = cast.apply(value, clock);
+      if (wholeOnOneSide
+          && value instanceof Number before
+          && result instanceof Number after
+          && exactly(before).compareTo(exactly(after)) != 0) {
+        throw Diagnostic.error(ErrorCode.BAD_VALUE, value + " would change as a value of " + to)
+            .fix("declare the column with a type that holds it, such as DECIMAL")
+            .toException();
+      }
+      return result;
+    };
+  }
+
+  private static BigDecimal exactly(Number number) {
+    return number instanceof Double || number instanceof Float
+        ? new BigDecimal(number.doubleValue())
+        : new BigDecimal(number.toString());
   }
 
   /** Impala and early versions of Spark store text as bytes, with no annotation. */

@@ -3,6 +3,8 @@ package dev.duroc.storage.transaction;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.Utf8;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
@@ -35,6 +37,8 @@ import org.jspecify.annotations.Nullable;
  * and inherits the right group, and a folder that may not be written fails before the commit.
  */
 public final class FileTransaction {
+  private static final int MAX_NAME_BYTES = 255;
+
   /**
    * The changes up to some point, to which the transaction can return.
    *
@@ -148,6 +152,7 @@ public final class FileTransaction {
 
   /** Makes a folder, with any missing parents. It appears with some empty files in it. */
   public void makeDirectory(FilePath folder, Collection<String> emptyFiles) {
+    requireShortName(folder.name());
     if (find(folder.parent()).isEmpty()) {
       makeDirectory(folder.parent(), List.of());
     }
@@ -171,6 +176,7 @@ public final class FileTransaction {
 
   /** Gives a file or a folder another name, which must be free. */
   public void rename(FilePath path, String name) {
+    requireShortName(name);
     boolean isFolder = find(path).orElseThrow().isDirectory();
     FilePath folder = storedAt(path.parent());
     if (durable
@@ -422,5 +428,16 @@ public final class FileTransaction {
         .because("`" + path + "` was changed outside the transaction, which also changes it")
         .fix("run the transaction again")
         .toException();
+  }
+
+  /** A step that no file system can take would leave the commit unfinished for good. */
+  private static void requireShortName(String name) {
+    if (Utf8.encodedLength(name) > MAX_NAME_BYTES) {
+      throw Diagnostic.error(
+              ErrorCode.LIMIT_EXCEEDED,
+              "`" + Ascii.truncate(name, 40, "...") + "` is too long for the name of a folder")
+          .because("that can have " + MAX_NAME_BYTES + " bytes")
+          .toException();
+    }
   }
 }

@@ -8,6 +8,7 @@ import com.google.common.collect.Maps;
 import dev.duroc.catalog.DirectorySchema;
 import dev.duroc.catalog.SchemaFile;
 import dev.duroc.catalog.TableDefinition;
+import dev.duroc.catalog.TableStorage;
 import dev.duroc.database.constraint.ConstraintValidator;
 import dev.duroc.database.constraint.ForeignKeyLink;
 import dev.duroc.database.constraint.SerialCounters;
@@ -151,6 +152,7 @@ final class CreateTableExecutor {
             ? written
             : written.at(schema.locationOfPath(written.location()));
     requested.requireReadable();
+    requireSameLayout(requested);
     if (!locator.store().isPersistent() && requested.location() != null) {
       throw Diagnostic.unsupported("LOCATION for a temporary table").toException();
     } else if (handleUserFile(requested, rows != null)) {
@@ -169,16 +171,26 @@ final class CreateTableExecutor {
       if (header.ifExists() != IfExists.REPLACE) {
         keepOrFail(target.location());
         return 0;
-      } else if (old.storage().isPlain() != requested.storage().isPlain()) {
-        throw Diagnostic.unsupported("replacing a table with one that is stored in another way")
-            .at(header.name().span())
-            .fix("drop it first")
-            .toException();
       } else if (!Objects.equals(old.location(), requested.location())) {
         throw WriteErrors.cannotMove(header.name());
       }
     }
+    requireSameLayout(requested);
     return define(old, target, declarations.storedText(syntax, schema, name), rows);
+  }
+
+  /** Fails if OR REPLACE would change the arrangement of a table's folder. */
+  private void requireSameLayout(TableDefinition requested) {
+    TableStorage old = schema.declarations().table(name).map(TableDefinition::storage).orElse(null);
+    if (old != null
+        && header.ifExists() == IfExists.REPLACE
+        && (old.isPlain() != requested.storage().isPlain()
+            || !old.partitionKeys().equals(requested.storage().partitionKeys()))) {
+      throw Diagnostic.unsupported("replacing a table with one that is stored in another way")
+          .at(header.name().span())
+          .fix("drop it first")
+          .toException();
+    }
   }
 
   private long define(

@@ -1,10 +1,20 @@
 package dev.duroc.database.ddl;
 
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.Dataset;
 import dev.duroc.catalog.RelationName;
+import dev.duroc.catalog.Table;
+import dev.duroc.catalog.TableDefinition;
+import dev.duroc.catalog.TableProvider;
 import dev.duroc.database.constraint.Transaction;
+import dev.duroc.database.dml.PartitionedInsert;
 import dev.duroc.database.store.StatementContext;
+import dev.duroc.database.store.WriteErrors;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.sqlparser.tree.SqlStatement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Executes one statement that creates, alters or drops something. */
 public record DdlExecutor(Transaction transaction, StatementContext context) {
@@ -44,7 +54,28 @@ public record DdlExecutor(Transaction transaction, StatementContext context) {
    * else.
    */
   private void requireFoundPartitions(SqlStatement.Ddl ddl) {
-    context.namespace().require(RelationName.of(ddl.target().orElseThrow()));
+    RelationName name = RelationName.of(ddl.target().orElseThrow());
+    Table table =
+        context
+            .namespace()
+            .require(name)
+            .table(name.name())
+            .map(TableProvider::table)
+            .orElseThrow(() -> WriteErrors.notATable(name.name(), "a view"));
+    if (ddl instanceof SqlStatement.AddPartition add) {
+      List<String> keys =
+          table.format() instanceof Dataset dataset
+              ? Lists.transform(
+                  dataset.partitionColumns(), column -> table.columns().get(column).name())
+              : List.of();
+      PartitionedInsert.of(
+          TableDefinition.inferred(table, keys),
+          Lists.transform(
+              add.keys(),
+              key -> Map.entry(key.column().unquoted(), Optional.ofNullable(key.value()))),
+          (position, value) -> null,
+          name.span());
+    }
     if (ddl instanceof SqlStatement.AddPartition add && add.location() != null) {
       throw Diagnostic.unsupported("a partition with a LOCATION of its own, outside a metastore,")
           .at(add.location().span())

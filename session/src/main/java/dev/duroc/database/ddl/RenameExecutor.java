@@ -14,8 +14,11 @@ import dev.duroc.database.store.WriteErrors;
 import dev.duroc.database.store.WriteTarget;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.tree.TableName;
+import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.storage.AccessControl;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.transaction.FileTransaction;
@@ -70,6 +73,16 @@ record RenameExecutor(Transaction transaction, StatementContext context) {
                   TextEdit.renaming(link.syntax().table().last().span(), name));
             }
             boolean ownsFolder = table.ownsFolder();
+            if (ownsFolder && isInFolderOfItsName(table)) {
+              SqlParser.table(table.table().body()).options().stream()
+                  .filter(option -> option.kind() == TableSyntax.Option.Kind.LOCATION)
+                  .forEach(
+                      option ->
+                          edits.put(
+                              schema,
+                              new TextEdit(
+                                  option.value().span(), Quoting.literal(name.unquoted()))));
+            }
             declarations.edit(edits);
             moveFiles(
                 table, declarations.edit(table, editor -> editor.rename(name)), ownsFolder, name);
@@ -119,10 +132,12 @@ record RenameExecutor(Transaction transaction, StatementContext context) {
   private void moveFiles(WriteTarget before, WriteTarget after, boolean ownsFolder, SqlToken name) {
     FileTransaction files = before.store().files();
     if (before.table().location() != null) {
-      if (ownsFolder && !before.name().equalsIgnoreCase(after.name())) {
-        files.rename(
-            before.path().child(before.locator().ownerMarker(before.table())),
-            after.locator().ownerMarker(after.table()));
+      String marker = before.locator().ownerMarker(before.table());
+      if (ownsFolder && !marker.equals(after.locator().ownerMarker(after.table()))) {
+        files.rename(before.path().child(marker), after.locator().ownerMarker(after.table()));
+      }
+      if (!before.path().equals(after.path())) {
+        moveFolder(before, name);
       }
     } else if (before.location().isUserOwned()) {
       throw Diagnostic.error(
@@ -133,16 +148,25 @@ record RenameExecutor(Transaction transaction, StatementContext context) {
           .toException();
     } else if (before.location().owner() == TableLocation.Owner.DUROC
         && !before.name().equalsIgnoreCase(after.name())) {
-      FilePath folder = before.path().parent().child(after.name());
-      before.requireVacant(after.name(), name.span(), folder);
-      if (before.store().storage().find(folder).isPresent()) {
-        throw WriteErrors.locationOccupied(
-            after.name(), name.span(), folder.relativeTo(before.store().root()));
-      }
-      before.store().storage().checkAccess(folder, AccessControl.Access.WRITE);
-      transaction.indexes().discard(folder);
-      files.rename(before.path(), after.name());
+      moveFolder(before, name);
     }
+  }
+
+  private void moveFolder(WriteTarget before, SqlToken name) {
+    FilePath folder = before.path().parent().child(name.unquoted());
+    before.requireVacant(name.unquoted(), name.span(), folder);
+    if (before.store().storage().find(folder).isPresent()) {
+      throw WriteErrors.locationOccupied(
+          name.unquoted(), name.span(), folder.relativeTo(before.store().root()));
+    }
+    before.store().storage().checkAccess(folder, AccessControl.Access.WRITE);
+    transaction.indexes().discard(folder);
+    before.store().files().rename(before.path(), name.unquoted());
+  }
+
+  /** A table that is not plain text is given such a LOCATION if its CREATE names none. */
+  private static boolean isInFolderOfItsName(WriteTarget table) {
+    return !table.table().storage().isPlain() && table.name().equals(table.table().location());
   }
 
   /** Makes a change, and fails if it has changed the meaning of a view. */

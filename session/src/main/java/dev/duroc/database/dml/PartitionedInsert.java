@@ -1,5 +1,6 @@
 package dev.duroc.database.dml;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.database.store.DatasetWriter;
@@ -47,6 +48,7 @@ public record PartitionedInsert(List<Integer> keys, Map<Integer, @Nullable Strin
   }
 
   /** Resolves the keys that a statement names. {@code field} converts a value for a column. */
+  @CanIgnoreReturnValue
   public static <T> PartitionedInsert of(
       TableDefinition table,
       List<Map.Entry<String, Optional<T>>> named,
@@ -59,6 +61,7 @@ public record PartitionedInsert(List<Integer> keys, Map<Integer, @Nullable Strin
             .toList();
     Map<Integer, @Nullable String> fixed = new HashMap<>();
     Set<Integer> unnamed = new HashSet<>(keys);
+    int lastDynamic = -1;
     for (Map.Entry<String, Optional<T>> key : named) {
       int position = table.column(key.getKey()).map(Table.Column::position).orElse(-1);
       if (!unnamed.remove(position)) {
@@ -76,6 +79,15 @@ public record PartitionedInsert(List<Integer> keys, Map<Integer, @Nullable Strin
                     : "its keys are " + String.join(", ", table.storage().partitionKeys()))
             .toException();
       }
+      if (key.getValue().isEmpty() && keys.indexOf(position) < lastDynamic) {
+        throw Diagnostic.error(
+                ErrorCode.INVALID_STATEMENT, "the partition keys are not in the table's order")
+            .at(span)
+            .because("each row gives them as " + String.join(", ", table.storage().partitionKeys()))
+            .fix("write them, and their values, in that order")
+            .toException();
+      }
+      lastDynamic = key.getValue().isEmpty() ? keys.indexOf(position) : lastDynamic;
       key.getValue().ifPresent(value -> fixed.put(position, field.apply(position, value)));
     }
     return new PartitionedInsert(keys, fixed);

@@ -152,20 +152,24 @@ final class HiveTableWriter implements AutoCloseable {
   private Partition prepare(String name) {
     HiveTable.Folder known = hive.folders(List.of(name)).get(name);
     HiveTable.Folder folder = known == null ? hive.newFolder(name) : known;
-    List<FileEntry> present = new DatasetFolder(storage, folder.path()).files().toList();
-    if (!present.isEmpty() && known == null) {
+    DatasetFolder contents = new DatasetFolder(storage, folder.path());
+    boolean hasFiles = contents.files().findAny().isPresent();
+    if (hasFiles && known == null) {
       throw Diagnostic.error(
               ErrorCode.OUTPUT_EXISTS,
               "`" + folder.path() + "` has files, but is no partition of `" + hive.name() + "`")
           .fix("register it with `MSCK REPAIR TABLE " + hive.name() + "`, or move its files away")
           .toException();
-    } else if (!present.isEmpty() && !overwrite && hive.isSet("immutable")) {
+    } else if (hasFiles && !overwrite && hive.isSet("immutable")) {
       throw Diagnostic.error(ErrorCode.OUTPUT_EXISTS, "`" + folder.path() + "` already has rows")
           .because("`" + hive.name() + "` is immutable")
           .fix("replace them with INSERT OVERWRITE")
           .toException();
     }
-    return new Partition(folder, known == null, overwrite ? present : List.of());
+    return new Partition(
+        folder,
+        known == null,
+        overwrite ? contents.replaceableFiles(folder.format().binary()).toList() : List.of());
   }
 
   private BinaryWriter start(String partition) throws IOException {

@@ -1,8 +1,11 @@
 package dev.duroc.database.store;
 
+import dev.duroc.algebra.BinaryFormat;
 import dev.duroc.catalog.FileNames;
 import dev.duroc.catalog.PartitionName;
 import dev.duroc.catalog.TableStorage;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.storage.AccessControl;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FileEntry;
@@ -11,6 +14,7 @@ import dev.duroc.storage.table.OwnerMarkers;
 import dev.duroc.storage.transaction.FileTransaction;
 import dev.duroc.storage.transaction.TransactionNames;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The folder of a table that is partitioned, or is stored as Parquet, ORC or Avro. */
 public record DatasetFolder(Storage storage, FilePath path) {
@@ -25,6 +29,27 @@ public record DatasetFolder(Storage storage, FilePath path) {
                 entry.isDirectory()
                     ? new DatasetFolder(storage, entry.path()).files()
                     : Stream.of(entry).filter(file -> !FileNames.isStray(file.path().name())));
+  }
+
+  /** The files that INSERT OVERWRITE replaces. Fails if one of them may not be the table's. */
+  public Stream<FileEntry> replaceableFiles(@Nullable BinaryFormat format) {
+    return files()
+        .map(
+            file -> {
+              if (!FileNames.isDataFile(file.path().namesBelow(path), format)) {
+                throw Diagnostic.error(
+                        ErrorCode.FORBIDDEN,
+                        "`"
+                            + String.join("/", file.path().namesBelow(path))
+                            + "` would be deleted from `"
+                            + path.name()
+                            + "`")
+                    .because("it is among the table's files, but is not named as one")
+                    .fix("move it away, or start its name with `_`")
+                    .toException();
+              }
+              return file;
+            });
   }
 
   /** Deletes the folder or, if it also contains other files, only the files that Duroc wrote. */

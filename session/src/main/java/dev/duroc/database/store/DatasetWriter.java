@@ -132,7 +132,7 @@ public final class DatasetWriter implements AutoCloseable {
   public void finish(Collection<FilePath> replaced) {
     List.copyOf(open.keySet()).forEach(this::complete);
     replaced.stream()
-        .flatMap(folder -> new DatasetFolder(storage, folder).files())
+        .flatMap(folder -> new DatasetFolder(storage, folder).replaceableFiles(format))
         .toList()
         .forEach(old -> transaction.delete(old.path()));
     for (int i = 0; i < complete.size(); i++) {

@@ -111,7 +111,7 @@ public final class WriteErrors {
         .fix(
             "write `INSERT OVERWRITE TABLE "
                 + SqlParser.quoteIfNeeded(table)
-                + " SELECT ...` with the rows that it should have")
+                + " SELECT ...` with the rows that it should have or, for other columns, CREATE TABLE ... AS")
         .toException();
   }
 

@@ -2,6 +2,7 @@ package dev.duroc.translate.pig;
 
 import com.google.common.base.CharMatcher;
 import dev.duroc.algebra.CsvDialect;
+import dev.duroc.algebra.Dataset;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.RowRange;
 import dev.duroc.catalog.ColumnType;
@@ -21,6 +22,15 @@ final class LoaderCompatibility {
 
   /** Checks that a LOAD can read the table, and returns its format. */
   static FileFormat.Table require(Table table, Span reference) {
+    if (table.format() instanceof FileFormat.Binary || table.format() instanceof Dataset) {
+      throw unsupported(
+          table.format() instanceof Dataset
+              ? "a table of partitions, or of files that differ,"
+              : table.format().toString(),
+          table,
+          reference,
+          "a translation loads text that has one layout");
+    }
     if (!(table.format() instanceof FileFormat.Table format)) {
       throw unsupported(
           "JSON",
