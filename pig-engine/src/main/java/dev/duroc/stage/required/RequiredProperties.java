@@ -5,7 +5,6 @@ import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.GroupKeySort;
 import dev.duroc.algebra.PigStream;
 import dev.duroc.algebra.RecursiveUnion;
-import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.optimize.WindowNode;
 import dev.duroc.runtime.Stage;
@@ -13,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -22,6 +22,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -36,7 +37,13 @@ import org.apache.calcite.util.ImmutableBitSet;
  */
 public record RequiredProperties(
     RequiredFields fields, boolean ordered, long rows, List<RexNode> predicates) {
+  /**
+   * Predicates are only hints. These limits keep the planning of a long chain of operators linear.
+   */
+  private static final int MAX_PREDICATES = 32;
+
   private static final int MAX_PREDICATE_SIZE = 10_000;
+  private static final int MAX_PREDICATE_DEPTH = 16;
   public static final RequiredProperties EVERYTHING =
       new RequiredProperties(RequiredFields.WHOLE, true);
 
@@ -73,10 +80,13 @@ public record RequiredProperties(
           ordered,
           Stage.ALL_ROWS,
           RexUtil.isDeterministic(condition)
-              ? RelNodes.concat(
-                  predicates,
-                  RelOptUtil.conjunctions(
-                      RexUtil.expandSearch(node.getCluster().getRexBuilder(), null, condition)))
+              ? Stream.concat(
+                      RelOptUtil.conjunctions(
+                          RexUtil.expandSearch(node.getCluster().getRexBuilder(), null, condition))
+                          .stream(),
+                      predicates.stream())
+                  .limit(MAX_PREDICATES)
+                  .toList()
               : List.of());
     } else if (node instanceof Flatten flatten) {
       return also(RequiredFields.ofFields(Map.of(flatten.field(), RequiredFields.SHAPE_ONLY)));
@@ -133,9 +143,16 @@ public record RequiredProperties(
               AtomicInteger size = new AtomicInteger();
               return !RexTrees.contains(
                       predicate, part -> size.incrementAndGet() > MAX_PREDICATE_SIZE)
+                  && isShallow(predicate, MAX_PREDICATE_DEPTH)
                   && RexUtil.isDeterministic(predicate);
             })
         .toList();
+  }
+
+  private static boolean isShallow(RexNode expression, int depth) {
+    return !(expression instanceof RexCall call)
+        || (depth > 0
+            && call.getOperands().stream().allMatch(operand -> isShallow(operand, depth - 1)));
   }
 
   /** The expressions of a projection that are used, by field. */
