@@ -75,7 +75,8 @@ class LicensesIT {
             .results()
             .collect(toMap(LicensesIT::nameOf, entry -> entry, (one, same) -> one));
     for (Path library : libraries) {
-      String name = library.getFileName().toString().replaceAll("(-(linux|osx)-\\w+)?\\.jar$", "");
+      String name =
+          library.getFileName().toString().replaceAll("(-(linux|osx)-\\w+|-nohive)?\\.jar$", "");
       List<String> parts =
           name.equals("janino-unsigned")
               ? entries.keySet().stream()

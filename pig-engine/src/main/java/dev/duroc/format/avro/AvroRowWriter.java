@@ -10,6 +10,7 @@ import dev.duroc.format.columnar.WriterCalendar;
 import dev.duroc.sqltype.ByteStrings;
 import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.SqlType;
+import dev.duroc.value.Timestamps;
 import dev.duroc.value.Tuple;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,7 +27,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes an Avro file to a stream. Every field is a union with null. */
 public final class AvroRowWriter implements BinaryWriter {
+  /** A timestamp of this precision is written as Hive's are, in milliseconds of UTC. */
+  private static final int HIVE_PRECISION = 3;
+
   private final DataFileWriter<Tuple> writer;
+  private boolean hasHiveTimestamps;
   private int records;
 
   public AvroRowWriter(OutputStream file, DataType schema, BlockCodec codec) throws IOException {
@@ -41,6 +46,10 @@ public final class AvroRowWriter implements BinaryWriter {
                 encode(row, schema, encoder);
               }
             });
+    Schema stored = schemaOf(schema);
+    if (hasHiveTimestamps) {
+      writer.setMeta(WriterCalendar.HIVE_ZONE, "UTC");
+    }
     writer
         .setCodec(
             switch (codec) {
@@ -54,7 +63,17 @@ public final class AvroRowWriter implements BinaryWriter {
                       .toException();
             })
         .setMeta(WriterCalendar.AVRO_PROLEPTIC, "true")
-        .create(schemaOf(schema), file);
+        .create(stored, file);
+  }
+
+  /**
+   * Returns a type as Hive needs it, which reads every timestamp as milliseconds, whatever the file
+   * says.
+   */
+  public static DataType forHive(DataType type) {
+    return type.kind() == DataType.Kind.TIMESTAMP
+        ? new DataType(type.kind(), HIVE_PRECISION, 0, type.fields(), "")
+        : type.withFields(AvroRowWriter::forHive);
   }
 
   @Override
@@ -82,8 +101,13 @@ public final class AvroRowWriter implements BinaryWriter {
               .addToSchema(Schema.create(Schema.Type.BYTES));
       case DATE -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
       case TIME -> LogicalTypes.timeMicros().addToSchema(Schema.create(Schema.Type.LONG));
-      case TIMESTAMP ->
-          LogicalTypes.localTimestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+      case TIMESTAMP -> {
+        hasHiveTimestamps = type.precision() == HIVE_PRECISION;
+        yield (hasHiveTimestamps
+                ? LogicalTypes.timestampMillis()
+                : LogicalTypes.localTimestampMicros())
+            .addToSchema(Schema.create(Schema.Type.LONG));
+      }
       case TIMESTAMPTZ ->
           LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
       case LIST -> Schema.createArray(nullable(type.element()));
@@ -136,7 +160,12 @@ public final class AvroRowWriter implements BinaryWriter {
     switch (type.kind()) {
       case BOOLEAN -> encoder.writeBoolean((Boolean) value);
       case SMALLINT, INTEGER, DATE -> encoder.writeInt(((Number) value).intValue());
-      case BIGINT, TIME, TIMESTAMP, TIMESTAMPTZ -> encoder.writeLong(((Number) value).longValue());
+      case TIMESTAMP ->
+          encoder.writeLong(
+              type.precision() == HIVE_PRECISION
+                  ? Timestamps.toMillis((Long) value)
+                  : (Long) value);
+      case BIGINT, TIME, TIMESTAMPTZ -> encoder.writeLong(((Number) value).longValue());
       case REAL -> encoder.writeFloat(((Number) value).floatValue());
       case DOUBLE -> encoder.writeDouble(((Number) value).doubleValue());
       case DECIMAL -> encoder.writeBytes(FileValues.unscaled(value, type).toByteArray());

@@ -13,7 +13,8 @@ public record WriterCalendar(Map<String, String> metadata) {
 
   public static final String AVRO_PROLEPTIC = "writer.proleptic";
 
-  private static final String HIVE_ZONE = "writer.time.zone";
+  /** The zone from which Hive converted local times to UTC. */
+  public static final String HIVE_ZONE = "writer.time.zone";
 
   public boolean isSparks() {
     return metadata.keySet().stream().anyMatch(key -> key.startsWith("org.apache.spark."));

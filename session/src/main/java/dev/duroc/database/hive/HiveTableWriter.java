@@ -15,6 +15,7 @@ import dev.duroc.catalog.TableStorage;
 import dev.duroc.database.store.DatasetFolder;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.format.avro.AvroRowWriter;
 import dev.duroc.format.binary.BinaryFileWriter;
 import dev.duroc.format.columnar.BinaryWriter;
 import dev.duroc.metastore.HiveStorageFormat;
@@ -188,7 +189,11 @@ final class HiveTableWriter implements AutoCloseable {
     BinaryWriter writer =
         binary == null
             ? text(file, folder.format())
-            : new BinaryFileWriter(file, binary, schema, hive.codec());
+            : new BinaryFileWriter(
+                file,
+                binary,
+                binary == BinaryFormat.AVRO ? AvroRowWriter.forHive(schema) : schema,
+                hive.codec());
     open.put(partition, writer);
     return writer;
   }
