@@ -25,11 +25,10 @@ class EveryBuiltinTest {
   /** Those that need a library that Duroc does not carry, with a script that would use each. */
   private static final ImmutableMap<String, String> NEED_A_LIBRARY =
       ImmutableMap.of(
-          "AvroStorage", "a = LOAD 'x' USING AvroStorage();",
+          "AvroStorage", "a = LOAD 'x' USING AvroStorage('row');",
           "TrevniStorage", "a = LOAD 'x' USING TrevniStorage();",
-          "OrcStorage", "a = LOAD 'x' USING OrcStorage();",
-          "ParquetLoader", "a = LOAD 'x' USING ParquetLoader();",
-          "ParquetStorer", "a = LOAD 'x'; STORE a INTO 'y' USING ParquetStorer();",
+          "OrcStorage", "a = LOAD 'x' USING OrcStorage('-c NONE');",
+          "ParquetLoader", "a = LOAD 'x' USING ParquetLoader('n:int');",
           "HiveUDF", "DEFINE f HiveUDF('sin'); a = FOREACH (LOAD 'x') GENERATE f($0);",
           "HiveUDAF", "DEFINE f HiveUDAF('avg'); a = FOREACH (LOAD 'x') GENERATE f($0);",
           "HiveUDTF", "DEFINE f HiveUDTF('explode'); a = FOREACH (LOAD 'x') GENERATE f($0);");
