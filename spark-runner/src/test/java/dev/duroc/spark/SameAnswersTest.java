@@ -228,8 +228,23 @@ class SameAnswersTest {
 
   @Test
   void sparksOwnAvroIsNoSubstitute() {
-    assertThat(run("spark_local", "STORE shops INTO '$out/avro' USING AvroStorage();").errors())
+    assertThat(
+            run("spark_local", "STORE shops INTO '$out/avro' USING AvroStorage('row');").errors())
         .contains("REGISTER the jars of `org.apache.avro:avro:1.8.2`");
+  }
+
+  @Test
+  void binaryFilesAreWrittenAndRead() {
+    String script =
+        """
+        STORE shops INTO '$out/p' USING ParquetStorer(); p = LOAD '$out/p' USING ParquetLoader();
+        STORE p INTO '$out/o' USING OrcStorage(); o = LOAD '$out/o' USING OrcStorage();
+        STORE o INTO '$out/a' USING AvroStorage(); a = LOAD '$out/a' USING AvroStorage();
+        DUMP a;
+        """;
+    assertThat(run("spark_local", script).out().lines())
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(run("local", "DUMP shops;").out().lines().toList());
   }
 
   @Test
