@@ -1,18 +1,13 @@
 package dev.duroc.translate.pig;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.duroc.builtin.type.PigType;
-import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
-import dev.duroc.latin.syntax.NestedOperator;
-import dev.duroc.latin.syntax.SortKey;
 import dev.duroc.sql.function.aggregate.ListAggregate;
-import dev.duroc.translate.pig.expression.ArrayTranslator;
+import dev.duroc.translate.pig.BagAggregate.Call;
 import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.expression.RexTranslator;
@@ -28,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
@@ -42,33 +36,16 @@ import org.jspecify.annotations.Nullable;
  * {@link #results} once the rows are grouped.
  */
 final class AggregateTranslator {
-  static final String COUNTS_ROWS =
-      "COUNT_STAR counts every row, as COUNT(*) does. Pig's COUNT skips NULL.";
-
   private static final int FIRST_HELPER_POSITION = 1 << 21;
   private static final ImmutableSet<SqlKind> BUILT_IN_KINDS =
       Sets.immutableEnumSet(SqlKind.COUNT, SqlKind.SUM, SqlKind.AVG, SqlKind.MIN, SqlKind.MAX);
-
-  /**
-   * A call of a Pig aggregate, on the argument at a position or, if that is null, on whole rows.
-   */
-  private record Call(String function, @Nullable Integer argument) {}
-
-  /** A SQL aggregate, and the Pig aggregate calls from which it is computed. */
-  private record Result(
-      String name,
-      AggregateCall sqlCall,
-      List<Call> calls,
-      @Nullable Integer filter,
-      @Nullable SortKeyTranslator order,
-      boolean ofBooleans) {}
 
   private final RelDataType inputType;
   private final boolean neverEmpty;
   private final PigScriptBuilder script;
   private final List<String> notes = new ArrayList<>();
   private final SortedMap<Integer, PigRelation.Column> arguments;
-  private final SortedMap<Integer, Result> results = new TreeMap<>();
+  private final SortedMap<Integer, BagAggregate> results = new TreeMap<>();
   private final Map<Integer, PigExpression> conditions = new HashMap<>();
   private final Map<Integer, List<Integer>> varianceParts = new TreeMap<>();
   private final Map<Integer, FirstRowAggregate> firstRows = new TreeMap<>();
@@ -106,7 +83,8 @@ final class AggregateTranslator {
     String function = call.getAggregation().getName();
     boolean isVariance = VarianceTranslator.KINDS.contains(kind);
     boolean list =
-        isArray(call) || call.getAggregation().equals(ListAggregate.STRING_AGG.operator());
+        BagAggregate.isArray(call)
+            || call.getAggregation().equals(ListAggregate.STRING_AGG.operator());
     if (!(isVariance || list || BUILT_IN_KINDS.contains(kind) || kind == SqlKind.ANY_VALUE)) {
       throw RexTranslator.unsupported(function).toException();
     } else if ((call.getArgList().size() > 1 && !list) || (isVariance && call.isDistinct())) {
@@ -118,7 +96,7 @@ final class AggregateTranslator {
     if (call.getArgList().isEmpty()) {
       results.put(
           position,
-          new Result(
+          new BagAggregate(
               alias.orElse(
                   (NameSuggester.isTable(input) ? Nouns.singular(input.subject()) : "row")
                       + "_count"),
@@ -159,7 +137,7 @@ final class AggregateTranslator {
             : ColumnNames.ofAggregate(function, call.isDistinct(), NameSuggester.qualified(value));
     results.put(
         position,
-        new Result(
+        new BagAggregate(
             alias.orElse(name),
             call,
             calls,
@@ -192,17 +170,9 @@ final class AggregateTranslator {
       return rows.ensureFields(script);
     }
     for (int position : List.copyOf(conditions.keySet())) {
-      Result result = requireNonNull(results.get(position));
+      BagAggregate result = requireNonNull(results.get(position));
       int filter = addArgument("in_" + result.name(), requireNonNull(conditions.remove(position)));
-      results.put(
-          position,
-          new Result(
-              result.name(),
-              result.sqlCall(),
-              result.calls(),
-              filter,
-              result.order(),
-              result.ofBooleans()));
+      results.put(position, result.withFilter(filter));
     }
     notes.forEach(script::note);
     List<String> computed =
@@ -234,11 +204,16 @@ final class AggregateTranslator {
     firstRows.forEach(
         (position, call) ->
             columns.put(position, call.result(rows, neverEmpty, block, annotations)));
+    AggregateCallWriter writer =
+        new AggregateCallWriter(rows, input::expression, neverEmpty, block, annotations);
     results.forEach(
         (position, result) -> {
+          PigExpression filter =
+              result.filter() == null
+                  ? conditions.getOrDefault(position, PigExpression.literal(true))
+                  : rows.expression(result.filter());
           if (result.calls().size() == 1) {
-            PigExpression expression =
-                callExpression(position, result, result.calls().get(0), rows, block, annotations);
+            PigExpression expression = writer.write(result, result.calls().get(0), filter);
             columns.put(
                 position,
                 new PigRelation.Column(
@@ -256,8 +231,7 @@ final class AggregateTranslator {
                     + "_"
                     + rows.column(requireNonNull(call.argument())).name();
             PigRelation.Column part =
-                new PigRelation.Column(
-                    name, callExpression(position, result, call, rows, block, annotations));
+                new PigRelation.Column(name, writer.write(result, call, filter));
             varianceParts
                 .computeIfAbsent(position, unused -> new ArrayList<>())
                 .add(addIfAbsent(part, columns));
@@ -278,7 +252,7 @@ final class AggregateTranslator {
     SortedMap<Integer, PigRelation.Column> columns = new TreeMap<>(sums.columns());
     varianceParts.forEach(
         (position, parts) -> {
-          Result result = requireNonNull(results.get(position));
+          BagAggregate result = requireNonNull(results.get(position));
           columns.put(
               position,
               new PigRelation.Column(
@@ -303,19 +277,6 @@ final class AggregateTranslator {
     return addIfAbsent(new PigRelation.Column(name, expression), arguments);
   }
 
-  /** The result type of a Pig aggregate. */
-  static PigType resultType(String function, PigType argument) {
-    return switch (function) {
-      case "COUNT" -> PigType.LONG;
-      case "SUM" ->
-          argument.equals(PigType.INT)
-              ? PigType.LONG
-              : argument.equals(PigType.FLOAT) ? PigType.DOUBLE : argument;
-      case "AVG" -> argument.equals(PigType.BIGDECIMAL) ? argument : PigType.DOUBLE;
-      default -> argument;
-    };
-  }
-
   /** The first argument of a call, converted so that Pig aggregates it as SQL does. */
   PigRelation.Column argument(AggregateCall call) {
     int index = call.getArgList().get(0);
@@ -335,14 +296,6 @@ final class AggregateTranslator {
                 : expression);
   }
 
-  private static boolean isArray(AggregateCall call) {
-    return !skipsNulls(call) || call.getAggregation().equals(ListAggregate.COLLECT_LIST.operator());
-  }
-
-  private static boolean skipsNulls(AggregateCall call) {
-    return !call.getAggregation().equals(ListAggregate.ARRAY_AGG.operator());
-  }
-
   private static int addIfAbsent(
       PigRelation.Column column, Map<Integer, PigRelation.Column> columns) {
     for (Map.Entry<Integer, PigRelation.Column> earlier : columns.entrySet()) {
@@ -360,7 +313,7 @@ final class AggregateTranslator {
    * values are left out of the list.
    */
   private SortKeyTranslator order(AggregateCall call, PigExpression value) {
-    if (!isArray(call)
+    if (!BagAggregate.isArray(call)
         && !(input.expression(call.getArgList().get(1)).constant() instanceof String)) {
       throw RexTranslator.unsupported("STRING_AGG with a separator that is not a constant")
           .toException();
@@ -372,7 +325,7 @@ final class AggregateTranslator {
       int position = addArgument(column.name(), column.expression());
       keys.put(
           position,
-          column.expression().equals(value) && skipsNulls(call)
+          column.expression().equals(value) && BagAggregate.skipsNulls(call)
               ? column.with(value.notNull())
               : column);
       order.add(key.withFieldIndex(position));
@@ -382,90 +335,5 @@ final class AggregateTranslator {
     flagged.columns().forEach((position, column) -> arguments.putIfAbsent(position, column));
     input = flagged.with(input.columns());
     return sortKeys;
-  }
-
-  private PigExpression callExpression(
-      int position,
-      Result result,
-      Call call,
-      PigRelation rows,
-      NestedBlock block,
-      ScriptAnnotations annotations) {
-    PigExpression filter =
-        result.filter() == null
-            ? conditions.getOrDefault(position, PigExpression.literal(true))
-            : rows.expression(result.filter());
-    SortKeyTranslator order = result.order();
-    if (order != null && skipsNulls(result.sqlCall())) {
-      filter =
-          filter.and(
-              rows.expression(requireNonNull(call.argument()))
-                  .guardedBy(script.guards())
-                  .isNotNull());
-    }
-    boolean unfiltered = filter.equals(PigExpression.literal(true));
-    Expression bag = Expression.reference(rows.alias());
-    if (!unfiltered) {
-      bag =
-          block.bag(
-              result.name() + "_rows",
-              new NestedOperator.Filter(Span.NOWHERE, bag, filter.condition()));
-    }
-    if (call.argument() == null) {
-      annotations.note(COUNTS_ROWS);
-      return PigExpression.of(Expression.call(call.function(), bag), PigType.LONG, false);
-    }
-    PigRelation.Column column = rows.column(call.argument());
-    List<PigExpression> value = List.of(column.expression());
-    ImmutableList<SortKey> keys = order == null ? ImmutableList.of() : order.sortKeys(rows);
-    boolean projected = false;
-    if (result.sqlCall().isDistinct()) {
-      ImmutableList<Expression> fields =
-          Stream.concat(Stream.of(column.expression().value()), keys.stream().map(SortKey::field))
-              .distinct()
-              .collect(toImmutableList());
-      bag =
-          block.bag(
-              "distinct_" + Nouns.plural(column.name()),
-              new NestedOperator.Distinct(
-                  Span.NOWHERE, new Expression.Projection(Span.NOWHERE, bag, fields)));
-      projected = fields.size() == 1;
-    }
-    if (!keys.isEmpty()) {
-      bag = block.bag("in_order", new NestedOperator.Order(Span.NOWHERE, bag, keys, null));
-    }
-    Expression values = projected ? bag : FieldPrefixes.project(bag, value);
-    if (order == null) {
-      boolean nullable =
-          !call.function().equals("COUNT")
-              && (column.expression().nullable() || !neverEmpty || !unfiltered);
-      return PigExpression.of(
-          Expression.call(call.function(), values),
-          resultType(call.function(), column.expression().type()),
-          nullable);
-    }
-    PigExpression element =
-        skipsNulls(result.sqlCall()) ? column.expression().notNull() : column.expression();
-    PigExpression list =
-        isArray(result.sqlCall())
-            ? PigExpression.of(values, ArrayTranslator.bagOf(element), false)
-            : PigExpression.of(
-                Expression.call(
-                    call.function(),
-                    values,
-                    input.expression(result.sqlCall().getArgList().get(1)).value()),
-                PigType.CHARARRAY,
-                false);
-    if (unfiltered && neverEmpty) {
-      return list;
-    }
-    PigExpression empty = PigExpression.of(Expression.call("IsEmpty", bag), PigType.BOOLEAN, false);
-    if (isArray(result.sqlCall())) {
-      annotations.note("An array of no values is NULL, and not an empty bag.");
-      // A bincond takes its schema from its first result.
-      return PigExpression.choice(empty.not(), list, PigExpression.nullOf(list.type()));
-    }
-    annotations.note("STRING_AGG skips NULL, and is NULL for no values. BagToString does neither.");
-    return PigExpression.choice(empty, PigExpression.nullOf(list.type()), list);
   }
 }

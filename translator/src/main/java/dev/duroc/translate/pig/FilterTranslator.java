@@ -56,7 +56,7 @@ final class FilterTranslator {
     }
     NodeComment comment =
         translator.comments().ofPredicates(conjuncts).and(translator.comment(filter));
-    script.addComment(comment);
+    script.comments().add(comment);
     if (input.retain(read).hasEmptyAsNull()) {
       script.note(EmptyStrings.NOTE);
     }
@@ -65,7 +65,7 @@ final class FilterTranslator {
             column ->
                 column.expression().expression() instanceof Expression.Call call
                     && call.function().text().equals("COUNT_STAR"))) {
-      script.note(AggregateTranslator.COUNTS_ROWS);
+      script.note(BagAggregate.COUNTS_ROWS);
     }
     if (script.style() == Style.TEXTBOOK) {
       noteDatesAsText(conjuncts, input, script);
@@ -76,7 +76,7 @@ final class FilterTranslator {
             .condition(conjuncts);
     String alias =
         script.assign(
-            comment.aliasOr(FilterNames.of(conjuncts, input, script::isFree)),
+            comment.aliasOr(FilterNames.of(conjuncts, input, script.aliases()::isFree)),
             input.subject(),
             new Operator.Filter(Span.NOWHERE, Name.of(input.alias()), predicate.condition()));
     SortedMap<Integer, PigRelation.Column> columns =
@@ -139,8 +139,10 @@ final class FilterTranslator {
   static PigRelation translate(SingleRowAssertion check, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
     PigRelation input = translator.rows(check.getInput()).ensureFields("computed", script);
-    script.explain(
-        "A subquery that is used as a value may have only one row. If it has more, SQL stops too.");
+    script
+        .comments()
+        .explain(
+            "A subquery that is used as a value may have only one row. If it has more, SQL stops too.");
     script.add(
         new Statement.Assert(
             Span.NOWHERE,

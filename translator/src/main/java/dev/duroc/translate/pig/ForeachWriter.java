@@ -153,7 +153,7 @@ final class ForeachWriter {
       SortedMap<Integer, PigRelation.Column> columns,
       PigScriptBuilder script) {
     PigRelation.Pending pending = rows.pending();
-    script.addComment(pending.comment());
+    script.comments().add(pending.comment());
     pending.notes().forEach(script::note);
     Operator foreach =
         new Operator.Foreach(

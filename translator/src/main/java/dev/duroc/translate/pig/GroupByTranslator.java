@@ -63,9 +63,9 @@ final class GroupByTranslator {
     }
     List<PigRelation.Column> keyFields = keys.keySet().stream().map(rows::column).toList();
     NodeComment comment = translator.comment(aggregate);
-    script.addComment(comment);
+    script.comments().add(comment);
     if (keyCount == 0 && !guarded && comment.purposes().isEmpty()) {
-      script.explain("Aggregates take a bag, so put all the rows in one.");
+      script.comments().explain("Aggregates take a bag, so put all the rows in one.");
     }
     String groups = group(rows, keyFields, guarded, script);
     NestedBlock block = new NestedBlock(rows, script);
@@ -110,7 +110,7 @@ final class GroupByTranslator {
         keys.isEmpty()
             ? "all_"
                 + (NameSuggester.isTable(rows)
-                        && script.isFree("all_" + Nouns.plural(rows.subject()))
+                        && script.aliases().isFree("all_" + Nouns.plural(rows.subject()))
                     ? Nouns.plural(rows.subject())
                     : rows.alias().replaceFirst("^with_.*", "joined_rows"))
             : "by_" + NameSuggester.keys(keys);
@@ -190,7 +190,7 @@ final class GroupByTranslator {
                     : comment.named(NameSuggester.selected(rows)),
                 List.of())
             .materialize(script);
-    script.addComment(comment.alias() == null ? comment : NodeComment.NONE);
+    script.comments().add(comment.alias() == null ? comment : NodeComment.NONE);
     String alias = NameSuggester.distinct(rows);
     return rows.withAlias(
         script.assign(

@@ -67,18 +67,22 @@ record JoinInputs(
       script.ignoresFields();
     }
     NodeComment comment = translator.comment(join);
-    script.addComment(
-        comment.quotes().isEmpty()
-            ? translator
-                .comments()
-                .ofPredicates(RelOptUtil.conjunctions(join.getCondition()))
-                .and(comment)
-            : comment);
+    script
+        .comments()
+        .add(
+            comment.quotes().isEmpty()
+                ? translator
+                    .comments()
+                    .ofPredicates(RelOptUtil.conjunctions(join.getCondition()))
+                    .and(comment)
+                : comment);
     JoinInputs inputs =
         new JoinInputs(left, right, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     EquiJoinCondition.of(join).keys().forEach(key -> inputs.add(key, script));
     if (inputs.leftKeys.isEmpty() && join.getJoinType() != JoinRelType.INNER) {
-      script.explain("Every row matches every other, so both sides have the same constant key.");
+      script
+          .comments()
+          .explain("Every row matches every other, so both sides have the same constant key.");
       inputs.leftKeys.add(PigExpression.literal(1));
       inputs.rightKeys.add(PigExpression.literal(1));
       inputs.keyColumns.add(new PigRelation.Column("constant", PigExpression.literal(1)));

@@ -40,7 +40,7 @@ final class JoinTranslator {
     if (cross
         && !translator.comment(join).quotes().stream()
             .anyMatch(excerpt -> excerpt.text().regionMatches(true, 0, "CROSS", 0, 5))) {
-      script.explain("With no equality to join on, pair every row with every row.");
+      script.comments().explain("With no equality to join on, pair every row with every row.");
     }
     Operator operator =
         cross
@@ -49,7 +49,10 @@ final class JoinTranslator {
             : new Operator.Join(
                 Span.NOWHERE, Operator.JoinType.valueOf(type.name()), inputs.keyed());
     String name = NameSuggester.joined(left, right, cross);
-    name = script.isFree(name) || type == JoinRelType.INNER ? name : name + "_" + type.lowerName;
+    name =
+        script.aliases().isFree(name) || type == JoinRelType.INNER
+            ? name
+            : name + "_" + type.lowerName;
     boolean pairs = cross || left.subject().equals(right.subject());
     String alias = script.assign(translator.comment(join).aliasOr(name), PigRelation.ROW, operator);
     List<String> fields =

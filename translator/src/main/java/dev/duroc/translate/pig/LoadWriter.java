@@ -97,7 +97,9 @@ final class LoadWriter {
     return table.name()
         + (withHeader || named
             ? "_file"
-            : script.isFree(table.name()) ? "" : declared.isEmpty() ? "_file" : "_fields");
+            : script.aliases().isFree(table.name())
+                ? ""
+                : declared.isEmpty() ? "_file" : "_fields");
   }
 
   /**
@@ -116,7 +118,7 @@ final class LoadWriter {
             ? nullTest
             : new Operator.Filter(Span.NOWHERE, input, header.isRow(field));
     if (!script.hasLoad(rows)) {
-      script.explain(header.explanation(field));
+      script.comments().explain(header.explanation(field));
     }
     return script.load(table.name(), "", NodeComment.NONE, rows);
   }
@@ -191,7 +193,7 @@ final class LoadWriter {
     Expression field =
         Expression.reference(
             requireNonNull(requireNonNull(declared.get(required.position())).name()));
-    script.explain("The file has blank lines, which SQL skips and Pig reads as rows.");
+    script.comments().explain("The file has blank lines, which SQL skips and Pig reads as rows.");
     return loaded.withAlias(
         script.assign(
             "filled_lines",

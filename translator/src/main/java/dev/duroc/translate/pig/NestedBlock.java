@@ -25,7 +25,9 @@ final class NestedBlock {
     return steps
         .computeIfAbsent(
             step,
-            unused -> new Operator.Step(Name.of(script.nestedAlias(preferredName, names)), step))
+            unused ->
+                new Operator.Step(
+                    Name.of(script.aliases().allocateNested(preferredName, names)), step))
         .alias()
         .text();
   }

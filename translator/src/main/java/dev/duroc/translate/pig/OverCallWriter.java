@@ -38,9 +38,7 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
     String function = kind.lowerName;
     List<PigExpression> read = argument == null ? List.of() : List.of(rows.expression(argument));
     PigType type =
-        argument == null
-            ? PigType.INT
-            : AggregateTranslator.resultType(kind.name(), read.get(0).type());
+        argument == null ? PigType.INT : BagAggregate.resultType(kind.name(), read.get(0).type());
     List<Expression> options = new ArrayList<>();
     if (kind == SqlKind.RANK || kind == SqlKind.DENSE_RANK) {
 

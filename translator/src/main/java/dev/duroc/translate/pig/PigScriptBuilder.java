@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
-import com.google.common.collect.Lists;
 import dev.duroc.catalog.Table;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Dialect;
@@ -18,31 +17,27 @@ import dev.duroc.translate.pig.expression.Guards;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.expression.ScriptAnnotations;
 import dev.duroc.translate.pig.plan.NodeComment;
-import dev.duroc.translate.pig.plan.SourceExcerpt;
 import dev.duroc.translate.print.StatementPrinter;
 import dev.duroc.value.SqlTimeZone;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Accumulates the statements of a translated script, and the comments pending for the next
- * statement.
- */
+/** Accumulates the statements of a translated script, which {@link PigScriptPrinter} lays out. */
 final class PigScriptBuilder implements ScriptAnnotations {
   static final String KEEPS_SELECTED = "Keep only the columns that SELECT asks for.";
 
-  private final PigNameAllocator aliases = new PigNameAllocator();
-  private final Set<String> nested = new HashSet<>();
+  private final ScriptAliases aliases;
+  private final PendingComments comments = new PendingComments();
   private final List<String> title = new ArrayList<>();
   private final Preamble preamble = new Preamble();
   private final List<Paragraph> body = new ArrayList<>();
@@ -57,14 +52,8 @@ final class PigScriptBuilder implements ScriptAnnotations {
   private boolean splits;
   private boolean ignoresFields;
 
-  private UserComments userComments = new UserComments(Span.NOWHERE);
   private @Nullable Table latestTable;
   private final Map<Operator, String> assigned = new HashMap<>();
-  private final Set<SourceExcerpt> quoted = new HashSet<>();
-  private final Set<String> noted = new HashSet<>();
-  private final List<String> heading = new ArrayList<>();
-  private final List<SourceExcerpt> quotes = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
   private final SqlTimeZone zone;
 
   private final Style style;
@@ -76,12 +65,6 @@ final class PigScriptBuilder implements ScriptAnnotations {
   private Guards guards = Guards.keeping(guard -> true);
   private Dialect dialect = Dialect.POSTGRESQL;
   private boolean guarded;
-
-  /** The current query without case or underscores, in which to find the names that it gives. */
-  private String queryLetters = "";
-
-  /** The name of the current section's result, which no step towards it should take. */
-  private String reserved = "";
 
   PigScriptBuilder(SqlTimeZone zone, Style style, GivenData data) {
     this(
@@ -103,11 +86,35 @@ final class PigScriptBuilder implements ScriptAnnotations {
     this.data = data;
     this.plainFiles = plainFiles;
     this.guessed = new GuessedSchemas(data);
+    this.aliases = new ScriptAliases(style);
   }
 
   /** An empty script for the same data. */
   PigScriptBuilder another() {
     return new PigScriptBuilder(zone, style, data, plainFiles);
+  }
+
+  ScriptAliases aliases() {
+    return aliases;
+  }
+
+  /** The comments on the next statement. */
+  PendingComments comments() {
+    return comments;
+  }
+
+  /** The user's comments before the first query. */
+  List<String> title() {
+    return title;
+  }
+
+  List<Paragraph> body() {
+    return body;
+  }
+
+  /** Whether some section has code for rows that most data does not have. */
+  boolean isGuarded() {
+    return guarded;
   }
 
   Preamble preamble() {
@@ -154,20 +161,22 @@ final class PigScriptBuilder implements ScriptAnnotations {
    * unless the section has a label.
    */
   void beginSection(@Nullable String label, Span query, Guards sectionGuards) {
-    UserComments comments = new UserComments(query);
+    UserComments userComments = new UserComments(query);
     dialect = query.dialect();
+    guards = sectionGuards;
     letters.addQuery(query.text());
     guessed.beginSection(query);
-    queryLetters = lettersOf(query.text());
-    guards = sectionGuards;
-    userComments = comments;
+    aliases.beginSection(query);
+    comments.beginSection(userComments);
     assigned.clear();
-    quoted.clear();
-    noted.clear();
     if (label != null) {
-      heading.add(PigTranslator.heading(label));
+      comments.addHeading(List.of(PigTranslator.heading(label)));
     }
-    (label == null && body.isEmpty() ? title : heading).addAll(comments.heading());
+    if (label == null && body.isEmpty()) {
+      title.addAll(userComments.heading());
+    } else {
+      comments.addHeading(userComments.heading());
+    }
   }
 
   /**
@@ -178,39 +187,15 @@ final class PigScriptBuilder implements ScriptAnnotations {
     String earlier = assigned.get(operator);
     if (earlier != null
         && !StatementPrinter.print(assignment(earlier, operator)).contains("RANDOM(")) {
-      quotes.clear();
-      notes.clear();
+      comments.discard();
       shared.add(earlier);
       splits();
       return earlier;
     }
-    String name = AliasVariants.free(preferredName, subject, operator, this::isFree);
-    boolean composed = !queryLetters.contains(lettersOf(name));
-    String alias =
-        aliases.alias(
-            style == Style.TEXTBOOK && composed
-                ? PlainAliases.choose(name, subject, operator, this::isFree)
-                : name);
+    String alias = aliases.allocate(preferredName, subject, operator);
     add(recordAssignment(alias, operator));
     assigned.put(operator, alias);
     return alias;
-  }
-
-  private static String lettersOf(String text) {
-    return text.replace("_", "").toLowerCase(Locale.ROOT);
-  }
-
-  boolean isFree(String alias) {
-    return aliases.isFree(alias) && !Nouns.words(alias).equals(reserved);
-  }
-
-  void reserve(String alias) {
-    reserved = Nouns.words(alias);
-  }
-
-  /** Whether a comment quotes SQL that the section has yet to quote. */
-  boolean hasNewQuote(NodeComment comment) {
-    return !quoted.containsAll(comment.quotes());
   }
 
   /**
@@ -254,9 +239,9 @@ final class PigScriptBuilder implements ScriptAnnotations {
     if (loads.containsKey(load)) {
       splits();
     } else {
-      addComment(comment);
-      notes.addAll(loadComments.getOrDefault(table, List.of()));
-      loads.put(load, aliases.alias(preferredName));
+      comments.add(comment);
+      loadComments.getOrDefault(table, List.of()).forEach(comments::explain);
+      loads.put(load, aliases.allocate(preferredName));
       add(recordAssignment(requireNonNull(loads.get(load)), load));
     }
     String alias = requireNonNull(loads.get(load));
@@ -288,32 +273,12 @@ final class PigScriptBuilder implements ScriptAnnotations {
     shared.add(alias);
   }
 
-  void addHeading(List<String> lines) {
-    heading.addAll(lines);
-  }
-
-  void setLoadComments(String table, List<String> comments) {
-    loadComments.put(table, comments);
+  void setLoadComments(String table, List<String> lines) {
+    loadComments.put(table, lines);
   }
 
   void add(Statement statement) {
-    List<String> comments = new ArrayList<>();
-    List<Span> sql = new ArrayList<>();
-    for (SourceExcerpt excerpt : quotes) {
-      excerpt.spans().forEach(span -> comments.addAll(userComments.forClause(span)));
-      comments.add(excerpt.text());
-      sql.addAll(excerpt.spans());
-    }
-    comments.addAll(notes);
-    if (!(statement instanceof Statement.Assign)) {
-      comments.addAll(userComments.rest());
-    } else if (sql.isEmpty() && !body.isEmpty()) {
-      sql.addAll(body.get(body.size() - 1).sql());
-    }
-    body.add(new Paragraph(List.copyOf(heading), comments, statement, sql));
-    heading.clear();
-    quotes.clear();
-    notes.clear();
+    body.add(comments.attachTo(statement, body.isEmpty() ? List.of() : Util.last(body).sql()));
   }
 
   /**
@@ -328,7 +293,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
       return alias;
     }
     aliases.release(alias);
-    String name = aliases.alias(preferredName);
+    String name = aliases.allocate(preferredName);
     assigned.put((Operator) assign.value(), name);
     body.set(body.size() - 1, last.with(recordAssignment(name, (Operator) assign.value())));
     return name;
@@ -337,7 +302,13 @@ final class PigScriptBuilder implements ScriptAnnotations {
   /** Ends a section and returns the alias of its result. */
   String endSection(String alias, String preferredName) {
     guarded |= !guards.written().isEmpty();
-    reserved = "";
+    aliases.endSection();
+    if (splits && ignoresFields) {
+      preamble.set(
+          "pig.optimizer.rules.disabled",
+          "ColumnMapKeyPrune",
+          "Pig can loop for ever if it prunes all the fields of a relation that has another reader.");
+    }
     Paragraph last = body.get(body.size() - 1);
     if (last.comments().isEmpty()
         && last.heading().isEmpty()
@@ -348,28 +319,6 @@ final class PigScriptBuilder implements ScriptAnnotations {
     String name = rename(alias, preferredName);
     shared.add(name);
     return name;
-  }
-
-  /**
-   * Allocates an alias for a nested block that shadows no relation and is unique within the block.
-   */
-  String nestedAlias(String preferredName, PigNameAllocator block) {
-    String name = block.alias(preferredName);
-    return nested.contains(name) || (aliases.isFree(name) && nested.add(aliases.alias(name)))
-        ? name
-        : nestedAlias("its_" + preferredName, block);
-  }
-
-  /**
-   * Puts a node's comment above the next statement, omitting SQL excerpts that have already been
-   * quoted.
-   */
-  void addComment(NodeComment comment) {
-    comment.quotes().stream().filter(quoted::add).forEach(quotes::add);
-    comment.purposes().stream()
-        .distinct()
-        .filter(purpose -> !notes.contains(purpose))
-        .forEach(notes::add);
   }
 
   /**
@@ -391,19 +340,9 @@ final class PigScriptBuilder implements ScriptAnnotations {
     return new Statement.Assign(Span.NOWHERE, Name.of(alias), operator);
   }
 
-  /**
-   * Adds a comment on the purpose of the next statement, even if an earlier statement has the same
-   * comment.
-   */
-  void explain(String purpose) {
-    notes.add(purpose);
-  }
-
   @Override
   public void note(String difference) {
-    if (noted.add(difference)) {
-      notes.add(difference);
-    }
+    comments.note(difference);
   }
 
   @Override
@@ -435,27 +374,6 @@ final class PigScriptBuilder implements ScriptAnnotations {
           .toException();
     }
     ignoreTimeZone();
-  }
-
-  PigScript print(boolean comments) {
-    if (splits && ignoresFields) {
-      preamble.set(
-          "pig.optimizer.rules.disabled",
-          "ColumnMapKeyPrune",
-          "Pig can loop for ever if it prunes all the fields of a relation that has another reader.");
-    }
-    PigScriptPrinter printer = new PigScriptPrinter(comments);
-    printer.comments(title);
-    printer.comments(assumptions.lines(written.size() > 1));
-    printer.preamble(preamble.paragraphs());
-    List<Statement> statements = Lists.transform(body, Paragraph::statement);
-    printer.body(
-        style == Style.TEXTBOOK
-            ? Lists.transform(
-                body,
-                each -> each.with(GuessedSchemas.withoutPlaceholder(each.statement(), statements)))
-            : body);
-    return printer.finish(heading, guarded);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.duroc.translate.pig;
 
+import com.google.common.collect.Lists;
 import dev.duroc.latin.syntax.Statement;
 import dev.duroc.translate.print.StatementPrinter;
 import java.util.ArrayList;
@@ -11,23 +12,33 @@ final class PigScriptPrinter {
   private final List<PigScript.Part> parts = new ArrayList<>();
   private final boolean withComments;
 
-  PigScriptPrinter(boolean withComments) {
+  private PigScriptPrinter(boolean withComments) {
     this.withComments = withComments;
   }
 
-  void comments(List<String> lines) {
+  static PigScript print(PigScriptBuilder script, boolean withComments) {
+    PigScriptPrinter printer = new PigScriptPrinter(withComments);
+    printer.comments(script.title());
+    printer.comments(script.assumptions().lines(script.written().size() > 1));
+    script.preamble().paragraphs().forEach(printer::paragraph);
+    List<Statement> statements = Lists.transform(script.body(), Paragraph::statement);
+    printer.body(
+        script.style() == Style.TEXTBOOK
+            ? Lists.transform(
+                script.body(),
+                each -> each.with(GuessedSchemas.withoutPlaceholder(each.statement(), statements)))
+            : script.body());
+    return printer.finish(script.comments().heading(), script.isGuarded());
+  }
+
+  private void comments(List<String> lines) {
     if (withComments) {
       lines.forEach(line -> text.append(StatementPrinter.comment(line)).append('\n'));
     }
   }
 
-  /** Prints paragraphs with no blank lines between them. */
-  void preamble(List<Paragraph> paragraphs) {
-    paragraphs.forEach(this::paragraph);
-  }
-
   /** Prints paragraphs, with a blank line before each section, comment and output. */
-  void body(List<Paragraph> paragraphs) {
+  private void body(List<Paragraph> paragraphs) {
     boolean first = true;
     for (Paragraph paragraph : paragraphs) {
       boolean standsApart =
@@ -42,7 +53,7 @@ final class PigScriptPrinter {
   }
 
   /** Ends the script, with any comments that no statement follows. */
-  PigScript finish(List<String> lastComments, boolean guarded) {
+  private PigScript finish(List<String> lastComments, boolean guarded) {
     blankLineUnlessEmpty(lastComments);
     comments(lastComments);
     return new PigScript(text.toString(), parts, guarded);

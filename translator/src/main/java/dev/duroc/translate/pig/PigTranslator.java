@@ -67,7 +67,9 @@ public final class PigTranslator {
     if (notes.isEmpty()) {
       return write(label, section).alias();
     }
-    script.addHeading(label == null ? notes : RelNodes.concat(List.of(heading(label)), notes));
+    script
+        .comments()
+        .addHeading(label == null ? notes : RelNodes.concat(List.of(heading(label)), notes));
     return write(null, section).alias();
   }
 
@@ -93,12 +95,12 @@ public final class PigTranslator {
 
   /** Puts comments above the next section. */
   public void addHeading(List<String> lines) {
-    script.addHeading(lines);
+    script.comments().addHeading(lines);
   }
 
   /** The script so far, with or without comments. */
   public PigScript finish(boolean comments) {
-    PigScript finished = script.print(comments);
+    PigScript finished = PigScriptPrinter.print(script, comments);
     requireParses(finished.text());
     return finished;
   }
@@ -129,7 +131,7 @@ public final class PigTranslator {
     PigScriptBuilder trial = script.another();
     trial.add(
         new Statement.Dump(Span.NOWHERE, Name.of(section.write(null, trial, guards).alias())));
-    return trial.print(/* comments= */ false).text();
+    return PigScriptPrinter.print(trial, /* withComments= */ false).text();
   }
 
   private static void requireParses(String script) {

@@ -33,7 +33,7 @@ final class ProjectTranslator {
     if (name.isEmpty()) {
       return columns(project, translator.comment(project), translator);
     }
-    script.addComment(translator.comment(project));
+    script.comments().add(translator.comment(project));
     boolean descriptive = NameSuggester.isDescriptive(name.get());
     PigRelation rows =
         columns(
@@ -119,7 +119,7 @@ final class ProjectTranslator {
     }
     // A subquery's list is quoted in full, though only some of it may be computed.
     boolean pruned =
-        script.hasNewQuote(translator.comment(project))
+        script.comments().hasNewQuote(translator.comment(project))
             && translator.comments().name(project).isEmpty()
             && !columns.isEmpty()
             && Ord.zip(project.getProjects()).stream()

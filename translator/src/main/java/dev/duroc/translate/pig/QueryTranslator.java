@@ -108,7 +108,7 @@ final class QueryTranslator {
    */
   PigRelation run(String name, @Nullable List<String> columns) {
     requireSingleDraws();
-    script.reserve(name);
+    script.aliases().reserve(name);
     PigRelation rows = rows(readyPlan.plan());
     if (unknownColumns.keepsWholeRows()) {
       return rows.withAlias(script.endSection(rows.alias(), name));
@@ -132,7 +132,7 @@ final class QueryTranslator {
     PigRelation.Pending pending = rows.pending();
     if (!pending.notes().isEmpty()
         || !pending.comment().purposes().isEmpty()
-        || script.hasNewQuote(pending.comment())) {
+        || script.comments().hasNewQuote(pending.comment())) {
       return rows;
     }
     return rows.withComment(

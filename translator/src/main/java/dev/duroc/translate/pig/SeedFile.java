@@ -33,7 +33,7 @@ final class SeedFile {
   static String lines(NodeComment comment, PigScriptBuilder script) {
     Optional<Table> table = source(script);
     String path = table.map(Table::path).orElse(OWN_FILE);
-    script.addComment(comment);
+    script.comments().add(comment);
     if (table.isEmpty()) {
       script
           .preamble()

@@ -91,7 +91,7 @@ final class SemiJoinTranslator {
     String groups = cogroup(join, inputs, script);
     PigExpression key =
         PigExpression.of(Expression.reference("group"), inputs.leftKeys().get(0).type(), true);
-    script.addComment(translator.comment(filter));
+    script.comments().add(translator.comment(filter));
 
     PigExpression condition =
         new RexTranslator(
@@ -160,7 +160,7 @@ final class SemiJoinTranslator {
               FieldPrefixes.reference(fields.get(i), fields, key.type(), key.nullable())));
     }
     GenerateItem group = GenerateItem.of(Expression.reference("group"));
-    script.explain("One row for each group, since the result has no duplicates");
+    script.comments().explain("One row for each group, since the result has no duplicates");
     return ForeachWriter.write(
         groups,
         "kept_" + Nouns.plural(NameSuggester.keys(inputs.keyColumns())),
@@ -233,13 +233,15 @@ final class SemiJoinTranslator {
   }
 
   private static String cogroup(Join join, JoinInputs inputs, PigScriptBuilder script) {
-    script.explain(
-        "Group both sides by the key, and "
-            + switch (join.getJoinType()) {
-              case SEMI -> "keep the groups where the second has rows.";
-              case ANTI -> "keep the groups where the second has no rows.";
-              default -> "note beside each row whether the second has any.";
-            });
+    script
+        .comments()
+        .explain(
+            "Group both sides by the key, and "
+                + switch (join.getJoinType()) {
+                  case SEMI -> "keep the groups where the second has rows.";
+                  case ANTI -> "keep the groups where the second has no rows.";
+                  default -> "note beside each row whether the second has any.";
+                });
     return script.assign(
         "by_" + NameSuggester.keys(inputs.keyColumns()),
         inputs.left().subject(),

@@ -34,7 +34,7 @@ final class SortTranslator {
     List<RelFieldCollation> order = onUsedColumns(sort, used, rows);
     if (translator.unknownColumns().keepsWholeRows() && !order.isEmpty()) {
       rows = translator.unknownColumns().sort(order, rows, comment);
-      script.addComment(comment.ofResults());
+      script.comments().add(comment.ofResults());
       return limit(sort, order, rows, script);
     }
     ImmutableBitSet keyColumns = ImmutableBitSet.of(RelCollations.ordinals(order));
@@ -51,7 +51,7 @@ final class SortTranslator {
             && (!used.contains(keyColumns) || translator.unknownColumns().areInResult());
     rows = selectsLater ? rows : rows.materialize(script);
     if (!order.isEmpty()) {
-      script.addComment(comment);
+      script.comments().add(comment);
       rows =
           rows.withAlias(
               script.assign(
@@ -63,7 +63,7 @@ final class SortTranslator {
     if (sort.offset == null && sort.fetch == null) {
       return rows;
     }
-    script.addComment(comment.ofResults());
+    script.comments().add(comment.ofResults());
     if (comment.results().isEmpty()
         && script.dialect().has(Feature.FIRST_ROW_OF_SUBQUERY)
         && sort.offset == null
@@ -153,7 +153,7 @@ final class SortTranslator {
       kept += ", up to " + last;
       alias = "page";
     }
-    script.explain("Pig has no OFFSET, so number the rows and keep " + kept + ".");
+    script.comments().explain("Pig has no OFFSET, so number the rows and keep " + kept + ".");
     rows = rank("numbered", rows, ImmutableList.of(), false, script);
     return rows.withAlias(
         script.assign(

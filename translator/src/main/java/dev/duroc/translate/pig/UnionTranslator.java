@@ -66,7 +66,7 @@ final class UnionTranslator {
       }
       materialized.add(rows);
     }
-    script.addComment(comment);
+    script.comments().add(comment);
     Operator operator =
         new Operator.Union(
             Span.NOWHERE,

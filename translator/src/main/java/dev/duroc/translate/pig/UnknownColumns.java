@@ -115,10 +115,12 @@ final class UnknownColumns {
       }
       items.add(
           GenerateItem.of(new Expression.Range(Span.NOWHERE, position(typed.length()), null)));
-      script.explain(
-          "A column with no type would sort as text, so cast it. $"
-              + typed.length()
-              + " .. is the rest of the row.");
+      script
+          .comments()
+          .explain(
+              "A column with no type would sort as text, so cast it. $"
+                  + typed.length()
+                  + " .. is the rest of the row.");
       input =
           script.assign(
               "typed_" + Nouns.plural(rows.subject()),
@@ -126,7 +128,7 @@ final class UnknownColumns {
               new Operator.Foreach(
                   Span.NOWHERE, Name.of(input), ImmutableList.of(), items.build()));
     }
-    script.addComment(comment);
+    script.comments().add(comment);
     ImmutableList<SortKey> keys =
         order.stream()
             .map(key -> new SortKey(position(key.getFieldIndex()), key.direction.isDescending()))
@@ -203,7 +205,7 @@ final class UnknownColumns {
       script.assumptions().addLeadingColumns();
     }
     if (keepsWholeRows && known > 0) {
-      script.explain("With no schema, LOAD keeps every column, as SELECT * asks.");
+      script.comments().explain("With no schema, LOAD keeps every column, as SELECT * asks.");
     }
     LoadWriter load = new LoadWriter(table, format, new TreeMap<>(), translator);
     PigRelation lines = load.write(translator.comment(scan), columns, scan.location().span());
@@ -216,7 +218,8 @@ final class UnknownColumns {
         "Name the columns that the query uses. SELECT * needs the rest too, so keep them in a tuple.");
     return lines
         .withComment(NodeComment.NONE, notes)
-        .copy(script.isFree(table.name()) ? table.name() : "named_" + table.name(), script);
+        .copy(
+            script.aliases().isFree(table.name()) ? table.name() : "named_" + table.name(), script);
   }
 
   private void describePositions(FileScan scan) {
@@ -225,7 +228,9 @@ final class UnknownColumns {
             .map(column -> "$" + column + " is " + scan.getRowType().getFieldNames().get(column))
             .toList();
     if (!positions.isEmpty()) {
-      script.explain("Columns go by position: " + Assumptions.listed(positions, " and ") + ".");
+      script
+          .comments()
+          .explain("Columns go by position: " + Assumptions.listed(positions, " and ") + ".");
     }
   }
 

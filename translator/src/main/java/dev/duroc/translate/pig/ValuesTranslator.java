@@ -86,7 +86,7 @@ final class ValuesTranslator {
       return seed.with(columns);
     }
     List<String> fields = columns.values().stream().map(PigRelation.Column::name).toList();
-    script.explain("VALUES: a bag of the rows, flattened");
+    script.comments().explain("VALUES: a bag of the rows, flattened");
     return ForeachWriter.write(
         seed,
         "listed_rows",

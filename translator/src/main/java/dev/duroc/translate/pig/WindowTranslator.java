@@ -106,17 +106,19 @@ final class WindowTranslator {
 
   private PigRelation ranked() {
     PigRelation rows = input.ensureFields(script);
-    script.addComment(comment);
+    script.comments().add(comment);
     for (Map.Entry<Integer, PigWindow.Call> entry : calls.entrySet()) {
       SqlKind kind = entry.getValue().kind();
       boolean numbers = kind == SqlKind.ROW_NUMBER;
       rows = numbers ? sorted(rows) : rows;
-      script.explain(
-          "Pig adds the "
-              + (numbers ? "number" : kind == SqlKind.RANK ? "rank" : "dense rank")
-              + " as the field rank_"
-              + rows.alias()
-              + ".");
+      script
+          .comments()
+          .explain(
+              "Pig adds the "
+                  + (numbers ? "number" : kind == SqlKind.RANK ? "rank" : "dense rank")
+                  + " as the field rank_"
+                  + rows.alias()
+                  + ".");
       String alias =
           numbers
               ? "numbered_" + Nouns.plural(rows.subject())
@@ -142,10 +144,10 @@ final class WindowTranslator {
 
   private PigRelation firstRows(int count) {
     PigRelation rows = input.ensureFields(script);
-    script.addComment(comment);
+    script.comments().add(comment);
     if (window.partition().isEmpty()) {
       rows = sorted(rows);
-      script.addComment(comment.ofResults());
+      script.comments().add(comment.ofResults());
       return SortTranslator.first(count, window.order(), rows, script);
     }
     String groups = group(rows);
@@ -185,7 +187,7 @@ final class WindowTranslator {
         });
     PigRelation rows = aggregates.arguments();
 
-    script.addComment(comment);
+    script.comments().add(comment);
     String groups = group(rows);
     NestedBlock block = new NestedBlock(rows, script);
     PigNameAllocator names = FieldPrefixes.allocatorAvoiding(rows.fields());
