@@ -2,7 +2,9 @@ package dev.duroc.optimize;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.JavaMethodOperator;
@@ -46,6 +48,15 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
           SqlKind.VAR_SAMP,
           SqlKind.STDDEV_POP,
           SqlKind.STDDEV_SAMP);
+  private static final ImmutableMap<ListAggregate, SqlAggFunction> BITWISE =
+      ImmutableMap.of(
+          ListAggregate.BIT_AND,
+          SqlStdOperatorTable.BIT_AND,
+          ListAggregate.BIT_OR,
+          SqlStdOperatorTable.BIT_OR,
+          ListAggregate.BIT_XOR,
+          SqlStdOperatorTable.BIT_XOR);
+
   private static final JavaMethodOperator EXACTLY =
       JavaMethodOperator.of("EXACTLY", OptimizerFunctions.class, "toDecimal");
   private static final JavaMethodOperator FINITE =
@@ -115,6 +126,11 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
     }
 
     private AggregateReduction reduceList(ListAggregate list) {
+      SqlAggFunction bitwise = BITWISE.get(list);
+      if (bitwise != null) {
+        return new AggregateReduction(
+            List.of(new Part(bitwise, arguments, distinct)), Iterables::getOnlyElement);
+      }
       OrderedAggregate orderedAggregate =
           new OrderedAggregate(
               list,

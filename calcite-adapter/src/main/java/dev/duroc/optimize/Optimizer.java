@@ -82,7 +82,7 @@ public final class Optimizer {
                       List.of(new ReduceWindowFunctionsRule()), List.of(new ProjectToWindowRule()))
                   .apply(plan));
     }
-    return plan;
+    return contains(plan, Join.class::isInstance) ? RangeJoinSummaries.apply(plan) : plan;
   }
 
   private static List<RelOptRule> transposeRules() {

@@ -1,8 +1,10 @@
 package dev.duroc.optimize;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Lists;
-import com.google.common.collect.Sets;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import dev.duroc.algebra.BagSorter;
+import dev.duroc.algebra.FunctionContext;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
@@ -10,8 +12,12 @@ import dev.duroc.sql.function.aggregate.ListAggregate;
 import dev.duroc.value.Bag;
 import dev.duroc.value.Tuple;
 import java.io.Serializable;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
@@ -62,10 +68,15 @@ public record OrderedAggregate(
           key.direction.isDescending(), key.nullDirection == RelFieldCollation.NullDirection.FIRST);
     }
 
-    int compare(@Nullable Object left, @Nullable Object right) {
+    public int compare(@Nullable Object left, @Nullable Object right) {
       boolean reversed = (left == null || right == null) ? !nullsFirst : descending;
       return reversed ? SqlArrays.compareValues(right, left) : SqlArrays.compareValues(left, right);
     }
+  }
+
+  public static boolean collectsBags(Aggregate aggregate) {
+    return aggregate.getAggCallList().stream()
+        .anyMatch(call -> call.getAggregation().equals(CONCATENATE_BAGS));
   }
 
   /** The expression for the entry that one row adds to its group's bag. */
@@ -81,16 +92,31 @@ public record OrderedAggregate(
     return Bag.of(List.of(new Tuple(fields)));
   }
 
-  public static @Nullable Object finish(OrderedAggregate aggregate, Bag entries) {
-    List<Tuple> rows =
-        Lists.newArrayList(aggregate.distinct ? Sets.newLinkedHashSet(entries) : entries);
-    if (!aggregate.order.isEmpty()) {
-      rows.sort(aggregate::compare);
-    } else if (aggregate.distinct || aggregate.function.sortsValues()) {
-      // With DISTINCT and no ORDER BY, PostgreSQL leaves the values sorted.
-      rows.sort((left, right) -> new Direction(false, false).compare(left.get(0), right.get(0)));
+  public static @Nullable Object finish(
+      OrderedAggregate aggregate, FunctionContext context, Bag entries) {
+    return entries instanceof FrameBag frame
+        ? frame.resultOf(aggregate, () -> aggregate.apply(frame, context))
+        : aggregate.apply(entries, context);
+  }
+
+  private @Nullable Object apply(Bag entries, FunctionContext context) {
+    Iterable<Tuple> rows = Iterables.filter(entries, function::includes);
+    // With DISTINCT and no ORDER BY, PostgreSQL leaves the values sorted.
+    boolean byValue = distinct || function.sortsValues();
+    if (order.isEmpty() && !byValue) {
+      return function.apply(rows, resultType);
     }
-    return aggregate.function.apply(rows, aggregate.resultType);
+    Comparator<Tuple> byKeys = this::compare;
+    BagSorter sorter =
+        new BagSorter(context, byValue ? byKeys.thenComparing(SqlArrays::compare) : byKeys);
+    rows.forEach(row -> sorter.add(row, row));
+    return function.apply(
+        () -> distinct ? withoutRepeats(sorter.sorted()) : sorter.sorted(), resultType);
+  }
+
+  private static Iterator<Tuple> withoutRepeats(Iterator<Tuple> sorted) {
+    AtomicReference<@Nullable Tuple> previous = new AtomicReference<>();
+    return Iterators.filter(sorted, row -> !row.equals(previous.getAndSet(row)));
   }
 
   private int compare(Tuple left, Tuple right) {

@@ -1,8 +1,5 @@
 package dev.duroc.optimize;
 
-import dev.duroc.algebra.PlanFactories;
-import dev.duroc.algebra.RecursiveUnion;
-import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.algebra.Subquery;
 import dev.duroc.diagnostic.Cancellation;
@@ -11,15 +8,11 @@ import dev.duroc.optimize.subquery.SubqueryRemover;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.tools.RelBuilder;
 
 /**
  * Rewrites the constructs that the engine has no operator for: grouping sets, set-returning
@@ -52,8 +45,6 @@ final class PlanNormalizer {
   private RelNode expand(RelNode node) {
     if (node instanceof Aggregate aggregate && GroupingSetsExpansion.appliesTo(aggregate)) {
       return GroupingSetsExpansion.expand(aggregate);
-    } else if (node instanceof RecursiveUnion union && union.distinct()) {
-      return expandDistinctRecursion(union);
     } else if (node instanceof Correlate lateral) {
       return LateralJoinRewriter.join(lateral);
     } else if (node instanceof Project project && SetReturningFunctionRewriter.appliesTo(project)) {
@@ -61,28 +52,5 @@ final class PlanNormalizer {
     }
     boolean hasSubquery = !RexTrees.find(node, part -> Subquery.of(part) != null).isEmpty();
     return hasSubquery ? SubqueryRemover.remove(node, this::apply) : node;
-  }
-
-  /**
-   * Rewrites a recursive UNION as UNION ALL: the seed and the step are each made distinct, and the
-   * step skips rows that were already produced.
-   */
-  private static RelNode expandDistinctRecursion(RecursiveUnion union) {
-    RelBuilder builder = PlanFactories.newBuilder(union.getCluster());
-    RelNode seed = builder.push(union.seed()).distinct().build();
-    builder.push(union.step()).distinct();
-    builder.push(
-        new RecursiveUnion.WorkingTable(
-            union.getCluster(), union.getRowType(), union.nameSpan(), true));
-    List<RexNode> same =
-        IntStream.range(0, RelNodes.width(seed))
-            .mapToObj(
-                i ->
-                    builder.call(
-                        SqlStdOperatorTable.IS_NOT_DISTINCT_FROM,
-                        builder.field(2, 0, i),
-                        builder.field(2, 1, i)))
-            .toList();
-    return new RecursiveUnion(seed, builder.antiJoin(same).build(), union.nameSpan(), false);
   }
 }

@@ -69,7 +69,8 @@ final class ReduceWindowFunctionsRule extends DurocRule {
         window.isRows(),
         /* allowPartial= */ true,
         /* nullWhenCountZero= */ false,
-        part.distinct(),
+        // A bag without duplicates grows with the result, and not with the frame.
+        part.distinct() || over.isDistinct(),
         over.ignoreNulls());
   }
 }

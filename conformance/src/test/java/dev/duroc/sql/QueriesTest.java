@@ -30,7 +30,7 @@ class QueriesTest {
   private static final Path DIRECTORY = Path.of("src/test/sql/queries");
 
   @ParameterizedTest
-  @ValueSource(strings = {"written.txt", "names-and-places.txt", "subqueries.txt"})
+  @ValueSource(strings = {"written.txt", "names-and-places.txt", "subqueries.txt", "growth.txt"})
   void queriesGivePostgresqlsAnswers(String file, @TempDir Path data)
       throws IOException, SQLException {
     copyTables(DIRECTORY.resolve("tables"), data);

@@ -153,6 +153,14 @@ public final class CodeBlock {
     return nest("try", " catch (%s e) { throw %s; }".formatted(type.getName(), thrown));
   }
 
+  /**
+   * Returns a nested block that, if it throws a {@link DurocException}, evaluates {@code recovery}
+   * in place of its remaining statements.
+   */
+  public CodeBlock recovering(Expression recovery) {
+    return nest("try", " catch (%s e) { %s; }".formatted(DurocException.class.getName(), recovery));
+  }
+
   private CodeBlock nest(String head, String tail) {
     CodeBlock body = new CodeBlock(code, this);
     statements.add(() -> head + " {\n" + body.render() + "}" + tail + "\n");

@@ -117,6 +117,9 @@ final class HashAggregatePlanner {
               : floating
                   ? AccumulatorKind.DOUBLE_MAX
                   : keepsLast ? AccumulatorKind.LAST_MAX : AccumulatorKind.MAX;
+      case BIT_AND -> AccumulatorKind.BIT_AND;
+      case BIT_OR -> AccumulatorKind.BIT_OR;
+      case BIT_XOR -> AccumulatorKind.BIT_XOR;
       case ANY_VALUE -> AccumulatorKind.FIRST;
       default ->
           throw Diagnostic.unsupported("the aggregate function " + function.getName())

@@ -95,6 +95,20 @@ final class HashJoinPlanner {
                 < sizes.rows(join.getInput(build));
     PartitionedExchange probeExchange = probeFirst ? shuffle(probe, null, executor) : null;
     PartitionedExchange buildExchange = shuffle(build, probeExchange, executor);
+    if (IndexJoinPlanner.beatsHashing(join, buildExchange, stages)) {
+      PartitionedExchange probed = probeExchange;
+      return IndexJoinPlanner.plan(
+          join,
+          required,
+          build,
+          stages.readAll(buildExchange, packer(build)),
+          () ->
+              probed == null
+                  ? executor.input(join, probe, required)
+                  : stages.readAll(probed, packer(probe)),
+          stages);
+    }
+
     // Only a task that sees every probe row for a key can tell that a build row is unmatched.
     boolean broadcast =
         !keepsUnmatched(build)

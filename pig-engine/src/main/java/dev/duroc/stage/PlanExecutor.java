@@ -13,6 +13,7 @@ import dev.duroc.algebra.TextOutputFormat;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.optimize.Optimizer;
+import dev.duroc.optimize.OrderedAggregate;
 import dev.duroc.optimize.WindowNode;
 import dev.duroc.optimize.join.CardinalityEstimator;
 import dev.duroc.runtime.ExecutionContext;
@@ -195,6 +196,8 @@ public final class PlanExecutor {
         && (node instanceof FileScan || node instanceof PigStream)) {
       node.getInputs().forEach(input -> plan(input, RequiredProperties.EVERYTHING));
       return PipelineBuilder.EMPTY;
+    } else if (recursiveUnionPlanner.handles(node)) {
+      return recursiveUnionPlanner.planInStep(node, required);
     } else if (node instanceof FileScan scan) {
       return scans.plan(scan, required);
     } else if (node instanceof Values values) {
@@ -219,6 +222,8 @@ public final class PlanExecutor {
           IntStream.range(0, union.getInputs().size())
               .mapToObj(i -> input(union, i, required).then(RowOperators.widen(union, i)))
               .toList());
+    } else if (node instanceof Aggregate aggregate && OrderedAggregate.collectsBags(aggregate)) {
+      return SortAggregatePlanner.plan(aggregate, input(node, 0, required), stages);
     } else if (node instanceof Aggregate aggregate) {
       return new HashAggregatePlanner(aggregate).plan(input(node, 0, required), stages);
     } else if (node instanceof Join join) {
@@ -233,8 +238,6 @@ public final class PlanExecutor {
       return WindowPlanner.plan(window, required, this);
     } else if (node instanceof RecursiveUnion recursion) {
       return recursiveUnionPlanner.plan(recursion, required, this);
-    } else if (node instanceof RecursiveUnion.WorkingTable workingTable) {
-      return recursiveUnionPlanner.read(workingTable, stages);
     } else if (node instanceof PigStream stream) {
       return StreamPlanner.plan(stream, required, this);
     }

@@ -8,6 +8,7 @@ import dev.duroc.algebra.PlanWalker;
 import dev.duroc.explain.Explanation.Algebra;
 import dev.duroc.explain.Explanation.Line;
 import dev.duroc.explain.Explanation.Stage;
+import dev.duroc.optimize.OrderedAggregate;
 import dev.duroc.optimize.WindowNode;
 import dev.duroc.stage.ExecutionTrace;
 import java.util.ArrayList;
@@ -136,8 +137,8 @@ final class Explainer {
   private String destinationOf(@Nullable RelNode node) {
     if (node == null) {
       return "the result";
-    } else if (node instanceof Aggregate) {
-      return "partial aggregates";
+    } else if (node instanceof Aggregate aggregate) {
+      return OrderedAggregate.collectsBags(aggregate) ? "sorted runs" : "partial aggregates";
     } else if (node instanceof Join) {
       return "one side of a join, by key";
     }

@@ -1,10 +1,9 @@
 package dev.duroc.runtime.aggregate;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.optimize.FrameBag;
 import dev.duroc.row.MutableDecimal;
 import dev.duroc.runtime.Task;
 import dev.duroc.sql.function.date.IntervalFunctions;
@@ -40,7 +39,10 @@ public enum AccumulatorKind implements AccumulatorFactory {
   LAST_MIN(Object.class),
   LAST_MAX(Object.class),
   FIRST(Object.class),
-  CONCATENATE_BAGS(Bag.class);
+  BIT_AND(Object.class),
+  BIT_OR(Object.class),
+  BIT_XOR(Object.class),
+  CONCATENATE_BAGS(Object.class);
 
   private final Class<?> stateClass;
 
@@ -80,8 +82,10 @@ public enum AccumulatorKind implements AccumulatorFactory {
       case LAST_MIN -> SqlArrays.compareValues(left, right) < 0 ? left : right;
       case LAST_MAX -> SqlArrays.compareValues(left, right) > 0 ? left : right;
       case FIRST -> left;
-      case CONCATENATE_BAGS ->
-          Bag.of(ImmutableList.copyOf(Iterables.concat((Bag) left, (Bag) right)));
+      case BIT_AND -> ((Number) left).longValue() & ((Number) right).longValue();
+      case BIT_OR -> ((Number) left).longValue() | ((Number) right).longValue();
+      case BIT_XOR -> ((Number) left).longValue() ^ ((Number) right).longValue();
+      case CONCATENATE_BAGS -> new FrameBag((Bag) left, (Bag) right);
     };
   }
 
@@ -115,8 +119,6 @@ public enum AccumulatorKind implements AccumulatorFactory {
       return new LongAccumulator(this);
     } else if (stateClass == MutableDecimal.class) {
       return new DecimalAccumulator();
-    } else if (stateClass == Bag.class) {
-      return new BagAccumulator();
     }
     return stateClass == double.class ? new DoubleAccumulator(this) : new ObjectAccumulator(this);
   }

@@ -1,5 +1,7 @@
 package dev.duroc.runtime.sort;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import dev.duroc.memory.Page;
 import dev.duroc.memory.PageStore;
@@ -15,8 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An exchange of sorted runs, which are merged when read. Equal keys keep the order in which they
@@ -26,6 +30,7 @@ public final class SortedExchange extends Exchange {
   private final Map<Integer, List<SortedRun>> runsByTask = new ConcurrentSkipListMap<>();
 
   private final List<ExchangeStatistics.Sample> samples = new ArrayList<>();
+  private @Nullable Object index;
 
   public SortedExchange(int id, PageStore store) {
     super(id, store);
@@ -93,7 +98,20 @@ public final class SortedExchange extends Exchange {
 
   @Override
   public RecordCursor read(Task task) {
-    Split.Keys range = (Split.Keys) task.split();
+    return read(task, (Split.Keys) task.split());
+  }
+
+  /**
+   * Returns an index of all the records. The first task to ask builds it, and the others share it.
+   */
+  public synchronized <T> T index(Class<T> type, Task task, Function<RecordCursor, T> build) {
+    if (index == null) {
+      index = build.apply(read(task, new Split.Keys(null, null)));
+    }
+    return type.cast(requireNonNull(index));
+  }
+
+  private RecordCursor read(Task task, Split.Keys range) {
     List<RecordCursor> runs =
         runs()
             .<RecordCursor>map(

@@ -1,24 +1,46 @@
 package dev.duroc.runtime.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.duroc.runtime.aggregate.AccumulatorKind;
 import dev.duroc.value.Tuple;
-import java.util.HashSet;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Aggregates the distinct values of each window frame. A frame that only extends the previous frame
- * is computed incrementally.
+ * Aggregates the distinct values of each window frame, by adding the rows that enter the frame and
+ * removing those that leave it. Each distinct value has a leaf of a {@link SegmentTree}, so that no
+ * function needs an inverse.
  */
 final class DistinctFrameAggregator {
+  /** A distinct value, and the number of rows of the frame that have it. */
+  private static final class Entry {
+    final Object value;
+    int rows;
+    int leaf;
+
+    Entry(Object value) {
+      this.value = value;
+    }
+  }
+
   private final AccumulatorKind kind;
   private final IntFunction<@Nullable Object> values;
   private final IntFunction<Tuple> keys;
-  private final Set<Tuple> seen = new HashSet<>();
+  private final Map<Tuple, Entry> entries = new LinkedHashMap<>();
+  private final Deque<Integer> freeLeaves = new ArrayDeque<>();
   private List<WindowFrames.Rows> previousFrame = List.of();
-  private @Nullable Object result;
+
+  /** Null until a value leaves the frame. Until then the result is {@link #running}. */
+  private @Nullable SegmentTree tree;
+
+  private @Nullable Object running;
 
   DistinctFrameAggregator(
       AccumulatorKind kind, IntFunction<@Nullable Object> values, IntFunction<Tuple> keys) {
@@ -28,25 +50,80 @@ final class DistinctFrameAggregator {
   }
 
   @Nullable Object aggregate(List<WindowFrames.Rows> frame) {
-    if (frame.size() == 1
-        && previousFrame.size() == 1
-        && frame.get(0).from() == previousFrame.get(0).from()
-        && frame.get(0).to() >= previousFrame.get(0).to()) {
-      add(new WindowFrames.Rows(previousFrame.get(0).to(), frame.get(0).to()));
-    } else {
-      seen.clear();
-      result = kind.startsFromZero() ? 0L : null;
-      frame.forEach(this::add);
-    }
+    forEachRowExcept(previousFrame, frame, this::remove);
+    forEachRowExcept(frame, previousFrame, this::add);
     previousFrame = frame;
-    return result;
+    if (kind == AccumulatorKind.COUNT) {
+      return (long) entries.size();
+    }
+    return tree == null ? running : tree.aggregate(0, tree.size());
   }
 
-  private void add(WindowFrames.Rows rows) {
-    for (int row = rows.from(); row < rows.to(); row++) {
-      Object value = values.apply(row);
-      if (value != null && seen.add(keys.apply(row))) {
-        result = kind.combineIgnoringNulls(result, value);
+  /** Visits the rows of one frame that are not in another. The ranges of each are ascending. */
+  private static void forEachRowExcept(
+      List<WindowFrames.Rows> frame, List<WindowFrames.Rows> excluded, IntConsumer action) {
+    for (WindowFrames.Rows rows : frame) {
+      int row = rows.from();
+      for (WindowFrames.Rows gap : excluded) {
+        for (; row < Math.min(rows.to(), gap.from()); row++) {
+          action.accept(row);
+        }
+        row = Math.max(row, gap.to());
+      }
+      for (; row < rows.to(); row++) {
+        action.accept(row);
+      }
+    }
+  }
+
+  private void add(int row) {
+    Object value = values.apply(row);
+    if (value == null) {
+      return;
+    }
+    Entry entry = entries.computeIfAbsent(keys.apply(row), unused -> new Entry(value));
+    if (entry.rows++ > 0 || kind == AccumulatorKind.COUNT) {
+      return;
+    }
+    if (tree == null) {
+      running = kind.combineIgnoringNulls(running, value);
+    } else if (freeLeaves.isEmpty()) {
+      rebuild();
+    } else {
+      entry.leaf = freeLeaves.remove();
+      tree.set(entry.leaf, value);
+    }
+  }
+
+  private void remove(int row) {
+    if (values.apply(row) == null) {
+      return;
+    }
+    Tuple key = keys.apply(row);
+    Entry entry = requireNonNull(entries.get(key));
+    if (--entry.rows > 0) {
+      return;
+    }
+    entries.remove(key);
+    if (tree != null) {
+      tree.set(entry.leaf, null);
+      freeLeaves.add(entry.leaf);
+    } else if (kind != AccumulatorKind.COUNT) {
+      rebuild();
+    }
+  }
+
+  /** Builds a tree with room for as many values again. */
+  private void rebuild() {
+    List<Entry> all = List.copyOf(entries.values());
+    tree =
+        new SegmentTree(
+            kind, 2 * all.size() + 1, leaf -> leaf < all.size() ? all.get(leaf).value : null);
+    for (int leaf = 0; leaf < tree.size(); leaf++) {
+      if (leaf < all.size()) {
+        all.get(leaf).leaf = leaf;
+      } else {
+        freeLeaves.add(leaf);
       }
     }
   }

@@ -42,4 +42,15 @@ final class SegmentTree {
     }
     return kind.combineIgnoringNulls(fromStart, fromEnd);
   }
+
+  int size() {
+    return size;
+  }
+
+  void set(int index, @Nullable Object value) {
+    nodes[size + index] = value;
+    for (int node = (size + index) / 2; node > 0; node /= 2) {
+      nodes[node] = kind.combineIgnoringNulls(nodes[2 * node], nodes[2 * node + 1]);
+    }
+  }
 }

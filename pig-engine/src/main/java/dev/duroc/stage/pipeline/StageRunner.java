@@ -118,6 +118,13 @@ public final class StageRunner {
     return read(exchange, splitSegments(exchange, first, bytes), packer);
   }
 
+  /** Reads all the rows of an exchange, whatever its partitions. */
+  public PipelineBuilder readAll(PartitionedExchange exchange, RowPacker packer) {
+    return exchange.partitionCount() == 1
+        ? readInOrder(exchange, 0, packer)
+        : read(exchange, splitPartitions(exchange, List.of()), packer);
+  }
+
   /** Reads all of an exchange that has one partition, in one task. */
   public static PipelineBuilder readInOneTask(PartitionedExchange exchange, RowPacker packer) {
     return read(exchange, List.of(new Split.Segments(0, exchange.segmentSizes().size())), packer);

@@ -1,9 +1,11 @@
 package dev.duroc.sql.function.aggregate;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Ordering;
+import com.google.common.collect.PeekingIterator;
+import com.google.common.collect.Streams;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.help.FunctionDoc;
@@ -12,16 +14,13 @@ import dev.duroc.value.Bag;
 import dev.duroc.value.PigValueFormatter;
 import dev.duroc.value.Tuple;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.LongStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Holistic aggregate functions, which need all the values of a group at once. */
@@ -171,53 +170,59 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
     return this == PERCENTILE_CONT || this == PERCENTILE_DISC || this == MODE;
   }
 
+  /** Whether the function reads a row of arguments, or skips it for a NULL. */
+  public boolean includes(Tuple row) {
+    return this == ARRAY_AGG || returnsJson() || row.get(skipsNulls() ? 0 : 1) != null;
+  }
+
   /**
-   * Computes the result for a group.
+   * Computes the result for a group, holding no more in memory than that result.
    *
-   * @param all the arguments from each row, in order
+   * @param rows the arguments from each row that the function {@linkplain #includes includes}, in
+   *     order
    * @param physicalType the physical type of the result
    */
-  public @Nullable Object apply(List<Tuple> all, PhysicalType physicalType) {
-    int needed = skipsNulls() ? 0 : 1;
-    List<Tuple> rows =
-        this == ARRAY_AGG || returnsJson()
-            ? all
-            : all.stream().filter(row -> row.get(needed) != null).toList();
-    if (rows.isEmpty()) {
+  public @Nullable Object apply(Iterable<Tuple> rows, PhysicalType physicalType) {
+    if (Iterables.isEmpty(rows)) {
       return null;
     }
-    Comparator<Tuple> byKey = (left, right) -> SqlArrays.compareValues(left.get(1), right.get(1));
-    LongStream bits = rows.stream().mapToLong(row -> number(row, 0).longValue());
+    Ordering<Tuple> byKey =
+        Ordering.from((left, right) -> SqlArrays.compareValues(left.get(1), right.get(1)));
     return switch (this) {
       case ARRAY_AGG, COLLECT_LIST ->
           SqlArrays.array(
-              physicalType, Arrays.asList(rows.stream().map(row -> row.get(0)).toArray()));
-      case STRING_AGG -> joined(rows);
+              physicalType, Arrays.asList(Streams.stream(rows).map(row -> row.get(0)).toArray()));
+      case STRING_AGG -> joined(rows.iterator());
       case PERCENTILE_CONT, PERCENTILE_DISC -> Percentiles.of(this, rows);
-      case JSON_AGG, JSONB_AGG, JSON_OBJECT_AGG, JSONB_OBJECT_AGG -> Bag.of(rows);
-      case MODE -> mostFrequent(rows);
-      case MIN_BY -> Collections.min(rows, byKey).get(0);
-      case MAX_BY -> Collections.max(rows, byKey).get(0);
-      case BIT_AND -> bits.reduce(-1, (a, b) -> a & b);
-      case BIT_OR -> bits.reduce(0, (a, b) -> a | b);
-      case BIT_XOR -> bits.reduce(0, (a, b) -> a ^ b);
+      case JSON_AGG, JSONB_AGG, JSON_OBJECT_AGG, JSONB_OBJECT_AGG ->
+          Bag.of(ImmutableList.copyOf(rows));
+      case MODE -> mostFrequent(Iterators.peekingIterator(rows.iterator()));
+      case MIN_BY -> byKey.min(rows).get(0);
+      case MAX_BY -> byKey.max(rows).get(0);
+      case BIT_AND, BIT_OR, BIT_XOR -> throw new IllegalStateException(this + " needs no list");
     };
   }
 
-  private static Number number(Tuple row, int field) {
-    return (Number) requireNonNull(row.get(field));
-  }
-
-  private static String joined(List<Tuple> rows) {
-    StringBuilder text = new StringBuilder(PigValueFormatter.of(rows.get(0).get(0)));
-    Util.skip(rows)
-        .forEach(row -> text.append(PigValueFormatter.of(row.get(1))).append(row.get(0)));
+  private static String joined(Iterator<Tuple> rows) {
+    StringBuilder text = new StringBuilder(PigValueFormatter.of(rows.next().get(0)));
+    rows.forEachRemaining(row -> text.append(PigValueFormatter.of(row.get(1))).append(row.get(0)));
     return text.toString();
   }
 
-  /** The most frequent value. Of equally frequent values, the first. */
-  private static @Nullable Object mostFrequent(List<Tuple> rows) {
-    Multiset<Tuple> counts = HashMultiset.create(rows);
-    return Collections.max(rows, Comparator.comparingInt(counts::count)).get(0);
+  /** The most frequent of some sorted values. Of equally frequent values, the first. */
+  private static @Nullable Object mostFrequent(PeekingIterator<Tuple> rows) {
+    Tuple mode = rows.peek();
+    for (long most = 0; rows.hasNext(); ) {
+      Tuple first = rows.next();
+      long count = 1;
+      for (; rows.hasNext() && rows.peek().equals(first); rows.next()) {
+        count++;
+      }
+      if (count > most) {
+        most = count;
+        mode = first;
+      }
+    }
+    return mode.get(0);
   }
 }

@@ -2,6 +2,7 @@ package dev.duroc.sql.function.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.duroc.algebra.SqlArrays;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
@@ -9,7 +10,7 @@ import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.date.IntervalFunctions;
 import dev.duroc.value.Interval;
 import dev.duroc.value.Tuple;
-import java.util.List;
+import java.util.Iterator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -42,15 +43,16 @@ final class Percentiles {
   }
 
   /** Computes the result from sorted rows, each of which has a value and then the fractions. */
-  static @Nullable Object of(ListAggregate function, List<Tuple> rows) {
-    Object fractions = rows.get(0).get(1);
+  static @Nullable Object of(ListAggregate function, Iterable<Tuple> rows) {
+    Object fractions = rows.iterator().next().get(1);
+    int count = Iterables.size(rows);
     return fractions instanceof Tuple array
-        ? new Tuple(array.fields().stream().map(each -> at(function, each, rows)).toArray())
-        : at(function, fractions, rows);
+        ? new Tuple(array.fields().stream().map(each -> at(function, each, rows, count)).toArray())
+        : at(function, fractions, rows, count);
   }
 
   private static @Nullable Object at(
-      ListAggregate function, @Nullable Object given, List<Tuple> rows) {
+      ListAggregate function, @Nullable Object given, Iterable<Tuple> rows, int count) {
     if (given == null) {
       return null;
     }
@@ -60,12 +62,13 @@ final class Percentiles {
           .fix("give it a fraction from 0 to 1, such as 0.9")
           .toException();
     } else if (function == ListAggregate.PERCENTILE_DISC) {
-      return rows.get(Math.max(0, (int) Math.ceil(fraction * rows.size()) - 1)).get(0);
+      return Iterables.get(rows, Math.max(0, (int) Math.ceil(fraction * count) - 1)).get(0);
     }
-    double position = fraction * (rows.size() - 1);
+    double position = fraction * (count - 1);
     double share = position - Math.floor(position);
-    Object below = requireNonNull(rows.get((int) Math.floor(position)).get(0));
-    Object above = requireNonNull(rows.get((int) Math.ceil(position)).get(0));
+    Iterator<Tuple> rest = Iterables.skip(rows, (int) position).iterator();
+    Object below = requireNonNull(rest.next().get(0));
+    Object above = share == 0 ? below : requireNonNull(rest.next().get(0));
     if (below instanceof Interval low) {
       return IntervalFunctions.add(
           low,
