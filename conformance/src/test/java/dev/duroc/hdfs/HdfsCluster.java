@@ -2,11 +2,13 @@ package dev.duroc.hdfs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableMap;
 import dev.duroc.cli.Outcome;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -19,6 +21,12 @@ import org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider
 public record HdfsCluster(MiniDFSCluster nodes, Path folder) implements AutoCloseable {
   static final int BLOCK_BYTES = 64 << 10;
 
+  /** By default, closing a file sleeps 400 ms if the NameNode has yet to hear of its last block. */
+  private static final ImmutableMap<String, String> PROMPT_CLOSE =
+      ImmutableMap.of(
+          "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "1",
+          "dfs.client.block.write.locateFollowingBlock.retries", "16");
+
   public static HdfsCluster withOneNameNode(Path folder) throws IOException {
     HdfsCluster cluster = new HdfsCluster(builder(folder).build(), folder);
     configure(folder, Map.of("fs.defaultFS", cluster.nodes.getURI().toString()));
@@ -28,18 +36,10 @@ public record HdfsCluster(MiniDFSCluster nodes, Path folder) implements AutoClos
   /** The smallest cluster, for a test that writes very many files. */
   public static HdfsCluster withOneDataNode(Path folder) throws IOException {
     HdfsCluster cluster = new HdfsCluster(builder(folder).numDataNodes(1).build(), folder);
-    configure(
-        folder,
-        Map.of(
-            "fs.defaultFS",
-            cluster.nodes.getURI().toString(),
-            "dfs.replication",
-            "1",
-            // Closing a file waits this long if the NameNode has yet to hear of its last block.
-            "dfs.client.block.write.locateFollowingBlock.initial.delay.ms",
-            "5",
-            "dfs.client.block.write.locateFollowingBlock.retries",
-            "14"));
+    Map<String, String> site = new HashMap<>(PROMPT_CLOSE);
+    site.put("fs.defaultFS", cluster.nodes.getURI().toString());
+    site.put("dfs.replication", "1");
+    configure(folder, site);
     return cluster;
   }
 
@@ -72,6 +72,7 @@ public record HdfsCluster(MiniDFSCluster nodes, Path folder) implements AutoClos
     configuration.setLong("fs.trash.interval", 60);
     configuration.setInt("dfs.namenode.fs-limits.min-block-size", BLOCK_BYTES);
     configuration.setInt("dfs.blocksize", BLOCK_BYTES);
+    PROMPT_CLOSE.forEach(configuration::set);
     return new MiniDFSCluster.Builder(configuration, folder.resolve("nodes").toFile())
         .numDataNodes(3);
   }
