@@ -6,10 +6,15 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.catalog.Catalog;
+import dev.duroc.catalog.NamedConstraint;
+import dev.duroc.catalog.Table;
+import dev.duroc.catalog.TableDefinition;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqltype.SqlType;
 import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.TypeNames;
@@ -17,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalValues;
@@ -29,16 +35,27 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code information_schema} views of tables and columns, with PostgreSQL's terminology. Their
- * rows are computed when a query is planned.
+ * The {@code information_schema} views of tables, columns and constraints, with PostgreSQL's
+ * terminology. Their rows are computed when a query is planned.
  *
  * @param empty whether the views are to have no rows
  */
 record InformationSchema(SqlPlanner sql, boolean empty) {
-  static final ImmutableSet<String> VIEWS = ImmutableSet.of("schemata", "tables", "columns");
+  static final ImmutableSet<String> VIEWS =
+      ImmutableSet.of("schemata", "tables", "columns", "table_constraints", "key_column_usage");
 
   Map<String, Supplier<RelNode>> views() {
-    return Map.of("schemata", this::schemata, "tables", this::tables, "columns", this::columns);
+    return Map.of(
+        "schemata",
+        this::schemata,
+        "tables",
+        this::tables,
+        "columns",
+        this::columns,
+        "table_constraints",
+        this::tableConstraints,
+        "key_column_usage",
+        this::keyColumnUsage);
   }
 
   private List<RelationInfo> relations() {
@@ -119,7 +136,7 @@ record InformationSchema(SqlPlanner sql, boolean empty) {
         table,
         field.getName(),
         field.getIndex() + 1,
-        type.isNullable() ? "YES" : "NO",
+        yesOrNo(type.isNullable()),
         hasLength ? "character varying" : nameOf(type),
         hasLength ? type.getPrecision() : null,
         hasPrecision ? type.getPrecision() : null,
@@ -130,6 +147,98 @@ record InformationSchema(SqlPlanner sql, boolean empty) {
     return SqlTypes.find(type)
         .map(SqlType::standardName)
         .orElseGet(() -> type.getComponentType() != null ? "ARRAY" : TypeNames.of(type));
+  }
+
+  private RelNode tableConstraints() {
+    RelDataType columns =
+        constraintColumns()
+            .add("constraint_type", SqlTypeName.VARCHAR)
+            .add("is_deferrable", SqlTypeName.VARCHAR)
+            .add("initially_deferred", SqlTypeName.VARCHAR)
+            .add("enforced", SqlTypeName.VARCHAR)
+            .add("nulls_distinct", SqlTypeName.VARCHAR)
+            .nullable(true)
+            .build();
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    forEachConstraint(
+        (table, constraint) -> {
+          TableSyntax.Timing timing = constraint.attributes().timing();
+          rows.add(
+              constraintRow(
+                  table,
+                  constraint,
+                  typeOf(constraint.syntax()),
+                  yesOrNo(timing != TableSyntax.Timing.NOT_DEFERRABLE),
+                  yesOrNo(timing == TableSyntax.Timing.INITIALLY_DEFERRED),
+                  yesOrNo(constraint.attributes().enforced()),
+                  constraint.syntax() instanceof TableSyntax.Key key && !key.primary()
+                      ? yesOrNo(key.nullsDistinct())
+                      : null));
+        });
+    return values(columns, rows);
+  }
+
+  private RelNode keyColumnUsage() {
+    RelDataType columns =
+        constraintColumns()
+            .add("column_name", SqlTypeName.VARCHAR)
+            .add("ordinal_position", SqlTypeName.INTEGER)
+            .build();
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    forEachConstraint(
+        (table, constraint) -> {
+          TableDefinition definition =
+              table.schema().declarations().table(table.name()).orElseThrow();
+          List<SqlToken> names =
+              constraint.syntax() instanceof TableSyntax.Key key
+                  ? key.columns()
+                  : constraint.syntax() instanceof TableSyntax.ForeignKey key
+                      ? key.columns()
+                      : List.of();
+          for (int i = 0; i < names.size(); i++) {
+            String name = names.get(i).unquoted();
+            rows.add(
+                constraintRow(
+                    table,
+                    constraint,
+                    definition.column(name).map(Table.Column::name).orElse(name),
+                    i + 1));
+          }
+        });
+    return values(columns, rows);
+  }
+
+  /** As in PostgreSQL, a unique index is not a constraint here. */
+  private void forEachConstraint(BiConsumer<RelationInfo, NamedConstraint<?>> action) {
+    for (RelationInfo table : relations()) {
+      table.schema().declarations().table(table.name()).stream()
+          .flatMap(definition -> definition.constraints().stream())
+          .filter(
+              constraint ->
+                  constraint.attributes().clause().placement() != TableSyntax.Placement.INDEX)
+          .forEach(constraint -> action.accept(table, constraint));
+    }
+  }
+
+  private static String typeOf(TableSyntax.Constraint constraint) {
+    if (constraint instanceof TableSyntax.Key key) {
+      return key.primary() ? "PRIMARY KEY" : "UNIQUE";
+    }
+    return constraint instanceof TableSyntax.ForeignKey ? "FOREIGN KEY" : "CHECK";
+  }
+
+  private static String yesOrNo(boolean value) {
+    return value ? "YES" : "NO";
+  }
+
+  private RelDataTypeFactory.Builder constraintColumns() {
+    return sql.cluster()
+        .getTypeFactory()
+        .builder()
+        .add("constraint_catalog", SqlTypeName.VARCHAR)
+        .add("constraint_schema", SqlTypeName.VARCHAR)
+        .add("constraint_name", SqlTypeName.VARCHAR)
+        .addAll(commonColumns().build().getFieldList());
   }
 
   private RelDataTypeFactory.Builder commonColumns() {
@@ -145,6 +254,13 @@ record InformationSchema(SqlPlanner sql, boolean empty) {
     List<@Nullable Object> row =
         new ArrayList<>(List.of(Catalog.DATABASE, table.schema().name(), table.name()));
     row.addAll(Arrays.asList(rest));
+    return row;
+  }
+
+  private static List<@Nullable Object> constraintRow(
+      RelationInfo table, NamedConstraint<?> constraint, @Nullable Object... rest) {
+    List<@Nullable Object> row = row(table, rest);
+    row.addAll(0, List.of(Catalog.DATABASE, table.schema().name(), constraint.name()));
     return row;
   }
 

@@ -5,6 +5,7 @@ import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.DirectorySchema;
 import dev.duroc.catalog.RelationName;
 import dev.duroc.catalog.SchemaProvider;
+import dev.duroc.catalog.SequenceValues;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -25,7 +26,22 @@ import org.apache.calcite.rel.RelNode;
  * spelling, and a temporary table or view shadows a persistent one.
  */
 public record Namespace(
-    Catalog catalog, SchemaProvider temporary, SearchPath path, Aliases aliases, Scripts scripts) {
+    Catalog catalog,
+    SchemaProvider temporary,
+    SearchPath path,
+    Aliases aliases,
+    Scripts scripts,
+    SequenceValues sequences) {
+  /** Creates a namespace in which no number has been taken from a sequence. */
+  public Namespace(
+      Catalog catalog,
+      SchemaProvider temporary,
+      SearchPath path,
+      Aliases aliases,
+      Scripts scripts) {
+    this(catalog, temporary, path, aliases, scripts, new SequenceValues());
+  }
+
   /** The qualifier of temporary tables. */
   public static final String TEMPORARY_SCHEMA = "pg_temp";
 
@@ -72,7 +88,7 @@ public record Namespace(
     SearchPath own = new SearchPath(List.of(owner.name()), qualifiers);
     return isTemporary(owner)
         ? with(own)
-        : new Namespace(catalog, DirectorySchema.empty(), own, Aliases.NONE, scripts);
+        : new Namespace(catalog, DirectorySchema.empty(), own, Aliases.NONE, scripts, sequences);
   }
 
   /** See {@link Catalog#withCachedListing}. */
@@ -81,11 +97,11 @@ public record Namespace(
   }
 
   public Namespace withTemporary(SchemaProvider other) {
-    return new Namespace(catalog, other, path, aliases, scripts);
+    return new Namespace(catalog, other, path, aliases, scripts, sequences);
   }
 
   public Namespace with(SearchPath other) {
-    return new Namespace(catalog, temporary, other, aliases, scripts);
+    return new Namespace(catalog, temporary, other, aliases, scripts, sequences);
   }
 
   /** The schema in which a new table is created: the first on the search path that exists. */
@@ -174,6 +190,11 @@ public record Namespace(
     return path.qualifiers() != SearchPath.Qualifiers.RESOLVED
         && aliases.names().stream().anyMatch(name.name()::equalsIgnoreCase)
         && qualifiedSchema(name).map(catalog.defaultSchema()::equals).orElse(true);
+  }
+
+  /** The qualifier that means a schema, even the temporary one. */
+  public String qualifierOf(SchemaProvider schema) {
+    return isTemporary(schema) ? TEMPORARY_SCHEMA : schema.name();
   }
 
   public boolean isTemporary(SchemaProvider schema) {

@@ -288,7 +288,7 @@ public final class SqlPlanner {
         Desugarer desugarer = new Desugarer(parsed, names::resolve, this::hasDual);
         QueryValidator validator =
             new QueryValidator(tables, parsed, recursions, desugarer.macros(), features);
-        SqlNode desugared = desugarer.apply(CurrentSchemaBinder.bind(parsed, namespace));
+        SqlNode desugared = desugarer.apply(SessionValueBinder.bind(parsed, namespace));
         TermCounter.check(desugared, parsed);
         SqlNode checked = validator.check(desugared);
         if (!recursions.takeWidened()) {

@@ -60,7 +60,7 @@ final class TableNameResolver {
         throw Diagnostic.unsupported("`" + table.parts().get(0).unquoted() + "." + name + "`")
             .at(table.parts().get(0).span())
             .fix(
-                "there are `schemata`, `tables` and `columns`; see also SHOW KEYS and SHOW CREATE TABLE")
+                "there are `schemata`, `tables`, `columns`, `table_constraints` and `key_column_usage`; see also SHOW KEYS and SHOW CREATE TABLE")
             .toException();
       } else if (isQualified(table) && !namespace.meansAlias(RelationName.of(table))) {
         qualified.put(table, namespace.require(RelationName.of(table)));

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.base.Utf8;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import java.io.IOException;
@@ -166,6 +167,15 @@ public final class Jsonb implements JsonValue {
   @Override
   public @Nullable String asText() {
     return kind == Kind.NULL || kind == Kind.STRING ? (String) scalar : toString();
+  }
+
+  /** This value with 1 for 1.0, so that values that SQL calls equal print alike. */
+  public Jsonb withoutTrailingZeros() {
+    return new Jsonb(
+        kind,
+        scalar instanceof BigDecimal number ? number.stripTrailingZeros() : scalar,
+        keys,
+        Lists.transform(parts, part -> of(part).withoutTrailingZeros()));
   }
 
   /** A tuple that {@link ValueComparator} orders as PostgreSQL orders this value. */

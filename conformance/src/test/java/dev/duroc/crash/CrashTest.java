@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Stops each kind of change at every file operation in turn. A new session must then see all of the
- * change or none, and be able to write. On HDFS each change takes about a minute, so only the
+ * change or none, and be able to write. On HDFS they take five minutes in all, so only the
  * transaction is run, unless {@code -Dcrashes} is {@code all} or a regular expression that picks
  * others.
  */

@@ -93,13 +93,7 @@ class StatementAnswersTest {
       String sql = aborted && step.equals("COMMIT") ? "ROLLBACK" : step;
       String expected = postgres.answer(sql);
       String actual = duroc.answer(sql);
-      if (expected.equals("error 55006")
-          && !expected.equals(actual)
-          && history.stream().anyMatch(earlier -> earlier.startsWith("UPDATE c SET"))) {
-        // PostgreSQL also defers a check for a row that is updated again, though its key is the
-        // same.
-        break;
-      } else if (!expected.equals(actual)) {
+      if (!expected.equals(actual)) {
         return Optional.of(
             "seed %d: %s%n  PostgreSQL: %s, Duroc: %s, after %s"
                 .formatted(seed, sql, expected, actual, history));

@@ -63,7 +63,7 @@ public final class Engine implements AutoCloseable {
     Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
     return new ExecutionContext(
         options.inputs(),
-        QueryClock.now(options.timeZone(), options.sqlTimeZone()),
+        new QueryClock(options.timeZone(), options.sqlClock()),
         options.workers().budget(budget),
         spillDirectory,
         options.plugins(),

@@ -5,7 +5,7 @@ import dev.duroc.runtime.PluginFactory;
 import dev.duroc.runtime.StreamCommandRunner;
 import dev.duroc.runtime.Workers;
 import dev.duroc.storage.fs.InputFiles;
-import dev.duroc.value.SqlTimeZone;
+import dev.duroc.value.SqlClock;
 import java.util.function.Consumer;
 import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public record ExecutionOptions(
     InputFiles inputs,
     StreamCommandRunner commands,
     DateTimeZone timeZone,
-    SqlTimeZone sqlTimeZone,
+    SqlClock sqlClock,
     Consumer<Diagnostic> warnings,
     @Nullable PluginFactory plugins,
     Workers workers) {}

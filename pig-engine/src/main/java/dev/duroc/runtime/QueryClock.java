@@ -1,7 +1,6 @@
 package dev.duroc.runtime;
 
 import dev.duroc.value.SqlClock;
-import dev.duroc.value.SqlTimeZone;
 import dev.duroc.value.Timestamps;
 import java.io.Serializable;
 import org.joda.time.DateTimeZone;
@@ -12,11 +11,7 @@ import org.joda.time.DateTimeZone;
  * @param zone the zone of Pig's datetimes that do not specify one
  */
 public record QueryClock(DateTimeZone zone, SqlClock sql) implements Serializable {
-  public static QueryClock now(DateTimeZone zone, SqlTimeZone sqlZone) {
-    return new QueryClock(zone, SqlClock.now(sqlZone));
-  }
-
   public long startMillis() {
-    return Timestamps.toMillis(sql.start());
+    return Timestamps.toMillis(sql.statementStart());
   }
 }

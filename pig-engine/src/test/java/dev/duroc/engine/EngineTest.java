@@ -16,6 +16,7 @@ import dev.duroc.runtime.Stage;
 import dev.duroc.runtime.Workers;
 import dev.duroc.stage.PlanExecutor;
 import dev.duroc.stage.pipeline.StageOutput;
+import dev.duroc.value.SqlClock;
 import dev.duroc.value.SqlTimeZone;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -146,7 +147,7 @@ class EngineTest {
     try (ExecutionContext context =
         new ExecutionContext(
             scripts,
-            QueryClock.now(DateTimeZone.UTC, SqlTimeZone.UTC),
+            new QueryClock(DateTimeZone.UTC, SqlClock.now(SqlTimeZone.UTC)),
             new MemoryBudget(1 << 20, 1),
             directory,
             null,

@@ -17,6 +17,7 @@ import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.InputFile;
 import dev.duroc.storage.fs.InputFiles;
 import dev.duroc.value.PigValueFormatter;
+import dev.duroc.value.SqlClock;
 import dev.duroc.value.SqlTimeZone;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,7 +61,13 @@ final class Scripts implements InputFiles {
     return engine.start(
         plans(script),
         new ExecutionOptions(
-            this, null, DateTimeZone.UTC, SqlTimeZone.UTC, warnings::add, null, Workers.THREADS));
+            this,
+            null,
+            DateTimeZone.UTC,
+            SqlClock.now(SqlTimeZone.UTC),
+            warnings::add,
+            null,
+            Workers.THREADS));
   }
 
   static List<String> lines(QueryExecution execution, int plan) {

@@ -19,6 +19,7 @@ import dev.duroc.storage.AccessControl;
 import dev.duroc.storage.FileStores;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.InputFile;
+import dev.duroc.value.SqlClock;
 import dev.duroc.value.SqlTimeZone;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,7 +49,7 @@ class RecordScannerTest {
     context =
         new ExecutionContext(
             storage,
-            QueryClock.now(DateTimeZone.UTC, SqlTimeZone.UTC),
+            new QueryClock(DateTimeZone.UTC, SqlClock.now(SqlTimeZone.UTC)),
             new MemoryBudget(1 << 20, 1),
             directory,
             null,

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.duroc.catalog.Catalog;
 import dev.duroc.catalog.RelationName;
+import dev.duroc.catalog.SequenceValues;
 import dev.duroc.database.constraint.Transaction;
 import dev.duroc.database.ddl.DdlExecutor;
 import dev.duroc.database.dml.DmlExecutor;
@@ -24,6 +25,10 @@ import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.sqlparser.tree.TransactionStatement;
 import dev.duroc.storage.Storage;
 import dev.duroc.storage.fs.FilePath;
+import dev.duroc.value.SqlClock;
+import dev.duroc.value.SqlTimeZone;
+import dev.duroc.value.Timestamps;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +49,13 @@ public final class Database implements AutoCloseable {
   private final SnapshotProvider snapshots;
   private final TransactionManager transactions;
   private final DatabaseSettings settings;
+  private final SequenceValues sequences = new SequenceValues();
   private final @Nullable MetastoreCatalog metastore;
+
+  /** When the current statement began, unless it is Pig Latin, whose STOREs may run later. */
+  private @Nullable Long statementStart;
+
+  private boolean isPostgresql;
 
   /**
    * Opens the tables in {@code data} and in a metastore. If {@code named} is null, the session has
@@ -87,13 +98,14 @@ public final class Database implements AutoCloseable {
 
   public Namespace namespace(Namespace.Aliases aliases, Namespace.Scripts scripts) {
     return new Namespace(
-        catalog(), stores.temporarySchema(), settings.searchPath(), aliases, scripts);
+        catalog(), stores.temporarySchema(), settings.searchPath(), aliases, scripts, sequences);
   }
 
   /** Whether replacing this object would lose nothing but what JDBC's connection properties say. */
   public boolean isPristine() {
     return stores.temporarySchema().tableNames().isEmpty()
         && settings.areUnchanged()
+        && sequences.isEmpty()
         && transactions.isIdle();
   }
 
@@ -141,6 +153,8 @@ public final class Database implements AutoCloseable {
           /* opensBlock= */ !(statement instanceof SqlStatement.SetSettings
               || statement instanceof SqlStatement.Use));
     }
+    statementStart = parsed == null ? null : Timestamps.of(Instant.now());
+    isPostgresql = parsed != null && parsed.span().dialect().isDefault();
     if (!(statement instanceof SqlStatement.InsertValues
         || statement instanceof TransactionStatement)) {
       stores.flush();
@@ -153,7 +167,7 @@ public final class Database implements AutoCloseable {
   /** Executes any statement other than one that returns a result or changes a setting. */
   public DmlResult execute(ParsedStatement parsed, StatementHost host) {
     SqlStatement statement = parsed.statement();
-    StatementContext context = new StatementContext(parsed.span(), host, stores);
+    StatementContext context = contextOf(parsed.span(), host);
     Optional<DmlResult> inMetastore =
         statement instanceof SqlStatement.Dml || statement instanceof SqlStatement.Ddl
             ? metastoreStatements(context).flatMap(statements -> statements.run(parsed))
@@ -163,7 +177,8 @@ public final class Database implements AutoCloseable {
     } else if (statement instanceof SqlStatement.Dml) {
       boolean joinsBatch =
           statement instanceof SqlStatement.InsertValues insert && insert.clauses().isPlain();
-      return transactions.write(context, joinsBatch, () -> dml(context).run(parsed));
+      return transactions.write(
+          context, joinsBatch, () -> sequences.during(() -> dml(context).run(parsed)));
     } else if (statement instanceof SqlStatement.Ddl ddl) {
       DmlResult result =
           transactions.write(
@@ -205,7 +220,16 @@ public final class Database implements AutoCloseable {
   }
 
   public StatementContext contextOf(Span statement, StatementHost host) {
-    return new StatementContext(statement, host, stores);
+    return new StatementContext(statement, host, stores, clock(host.timeZone()));
+  }
+
+  /**
+   * The clock of the current statement. Only in PostgreSQL's dialect does a transaction stop it.
+   */
+  public SqlClock clock(SqlTimeZone zone) {
+    long start = statementStart == null ? Timestamps.of(Instant.now()) : statementStart;
+    return new SqlClock(
+        zone, isPostgresql ? transactions.blockStart().orElse(start) : start, start);
   }
 
   /** Notes that a statement has failed, which aborts the transaction that it is in. */

@@ -11,6 +11,8 @@ import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.TransactionStatement.Isolation;
 import dev.duroc.sqlparser.tree.TransactionStatement.Modes;
+import dev.duroc.value.Timestamps;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.util.Util;
@@ -21,6 +23,7 @@ final class TransactionBlock {
   private record NamedSavepoint(String name, Transaction.Savepoint state, boolean readOnly) {}
 
   private final List<NamedSavepoint> savepoints = new ArrayList<>();
+  private final long start = Timestamps.of(Instant.now());
   private Isolation isolation;
   private boolean readOnly;
   private boolean hasQueried;
@@ -32,6 +35,10 @@ final class TransactionBlock {
   TransactionBlock(Isolation isolation, boolean readOnly) {
     this.isolation = isolation;
     this.readOnly = readOnly;
+  }
+
+  long start() {
+    return start;
   }
 
   Modes modes() {

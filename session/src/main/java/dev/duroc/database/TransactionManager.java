@@ -20,6 +20,7 @@ import dev.duroc.sqlparser.tree.TransactionStatement.Isolation;
 import dev.duroc.sqlparser.tree.TransactionStatement.Modes;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -183,6 +184,7 @@ public final class TransactionManager {
       open.markExplicit();
       open.markQueried();
     }
+    transaction.setInBlock(open != null);
     Transaction.Savepoint start = transaction.savepoint();
     DmlResult result;
     try {
@@ -255,6 +257,11 @@ public final class TransactionManager {
     boolean begins = open.isImplicit();
     open.markExplicit();
     return begins;
+  }
+
+  /** When the open block began, as in {@link Timestamps}. */
+  Optional<Long> blockStart() {
+    return Optional.ofNullable(block).map(TransactionBlock::start);
   }
 
   boolean isInBlock() {

@@ -76,6 +76,8 @@ public enum ErrorCode {
   LIMIT_EXCEEDED("54000"),
   /** Another process holds a table, or changed it during a query. */
   BUSY("55006"),
+  /** An earlier step is missing, such as the INSERT before a CURRVAL. */
+  NOT_READY("55000"),
   CANCELLED("57014"),
   /** A bug in Duroc itself. */
   INTERNAL("XX000");

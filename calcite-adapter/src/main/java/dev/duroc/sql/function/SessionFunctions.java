@@ -1,8 +1,12 @@
 package dev.duroc.sql.function;
 
+import static dev.duroc.sql.function.base.Overload.Trait.VOLATILE;
+import static dev.duroc.sql.function.base.TypeFamily.BIGINT;
 import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 
 import dev.duroc.catalog.Catalog;
+import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.help.FunctionDoc;
 import dev.duroc.help.Version;
@@ -11,6 +15,9 @@ import java.util.List;
 
 /** Functions that let a client identify the system, user and database that it is connected to. */
 public final class SessionFunctions {
+  /** Stands for the CURRVAL of a sequence from which the session has taken no number. */
+  public static final String UNDEFINED_CURRVAL = "$CURRVAL";
+
   private SessionFunctions() {}
 
   static FunctionFamily family() {
@@ -29,6 +36,9 @@ public final class SessionFunctions {
         .orCalled("CURRENT_CATALOG")
         .implementedBy("database", List.of(), TEXT)
         .example("CURRENT_DATABASE()", database());
+    family
+        .overloads(UNDEFINED_CURRVAL)
+        .implementedBy("undefinedCurrval", List.of(TEXT), BIGINT, VOLATILE);
     return family;
   }
 
@@ -42,5 +52,12 @@ public final class SessionFunctions {
 
   public static String database() {
     return Catalog.DATABASE;
+  }
+
+  public static long undefinedCurrval(String sequence) {
+    throw Diagnostic.error(
+            ErrorCode.NOT_READY, "this session has taken no number from `" + sequence + "`")
+        .fix("first insert a row without a value for its SERIAL column")
+        .toException();
   }
 }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,10 @@ public final class ConstraintChecker {
   private final List<PendingCheck> pendingChecks = new ArrayList<>();
   private final IdentityHashMap<ForeignKeyLink, Cascade> cascades = new IdentityHashMap<>(1);
   private final long redefinitions;
+
+  /** See {@link WrittenRows#of}. Null if the table's rows are not recorded. */
+  private final @Nullable BiPredicate<@Nullable String @Nullable [], @Nullable String[]> rewrites;
+
   private boolean isDoomed;
 
   public ConstraintChecker(
@@ -112,6 +117,14 @@ public final class ConstraintChecker {
       }
     }
     maintained = indexes.beforeChanging(target);
+    rewrites =
+        checked
+                && context.text().dialect().isDefault()
+                && rules.references().stream()
+                    .anyMatch(
+                        key -> key.constraint().attributes().timing() != Timing.NOT_DEFERRABLE)
+            ? transaction.writtenRows().map(rows -> rows.of(rules)).orElse(null)
+            : null;
   }
 
   /** The index of one of the table's keys. It has the rows that were recorded so far. */
@@ -122,6 +135,9 @@ public final class ConstraintChecker {
 
   /** The positions of the fields that {@link #record} and the CHECKs read. */
   public List<Integer> columnsRead() {
+    if (rewrites != null) {
+      return rules.encoder().allPositions();
+    }
     Stream<KeyExtractor> keys =
         Stream.concat(
             maintained.stream().map(KeyIndex::key),
@@ -138,6 +154,11 @@ public final class ConstraintChecker {
     }
     if (row != null) {
       references.forEach(reference -> findParent(reference, old, row));
+      if (rewrites != null && rewrites.test(old, row)) {
+        rules.references().stream()
+            .filter(reference -> reference.key().keyOf(row) != null)
+            .forEach(reference -> noteChange(reference.constraint()));
+      }
     }
     if (old != null) {
       referrers.forEach(link -> findChildren(link, old, row));
@@ -189,11 +210,12 @@ public final class ConstraintChecker {
     if (key == null
         && reference.constraint().syntax().matchFull()
         && reference.key().positions().stream().anyMatch(position -> row[position] != null)) {
+      boolean deferred = transaction.isDeferred(reference.constraint());
       add(
           new PendingCheck(
               reference.constraint(),
               List.of(target),
-              later -> true,
+              later -> !deferred || isPartlyNull(reference, row, later),
               () -> ConstraintErrors.partlyNull(target, reference.constraint())));
     } else if (key != null && !isDoomed && !key.equals(reference.key().keyOf(old))) {
       ForeignKeyLink link = reference.link().get();
@@ -267,11 +289,31 @@ public final class ConstraintChecker {
     }
   }
 
+  /** Whether a row still has the key of one that broke MATCH FULL. */
+  private boolean isPartlyNull(
+      TableRules.Reference reference, @Nullable String[] row, StatementContext later) {
+    ForeignKeyLink link = current(reference.link().get(), later);
+    if (link == null) {
+      return false;
+    }
+    KeyExtractor key =
+        KeyExtractor.ofColumns(
+            link.child().table(), link.childKey().positions(), /* nullsDistinct= */ false);
+    KeyExtractor original =
+        KeyExtractor.ofColumns(
+            target.table(), reference.key().positions(), /* nullsDistinct= */ false);
+    return indexes.of(link.child(), key, later).count(requireNonNull(original.keyOf(row))) > 0;
+  }
+
+  /** A foreign key as it is declared now, or null if it has been dropped. */
+  private @Nullable ForeignKeyLink current(ForeignKeyLink link, StatementContext later) {
+    return transaction.redefinitions() == redefinitions
+        ? link
+        : link.asDeclaredNow(later).orElse(null);
+  }
+
   private boolean isOrphaned(ForeignKeyLink original, String key, StatementContext later) {
-    ForeignKeyLink link =
-        transaction.redefinitions() == redefinitions
-            ? original
-            : original.asDeclaredNow(later).orElse(null);
+    ForeignKeyLink link = current(original, later);
     return link != null
         && indexes.of(link.parent(), link.parentKey(), later).count(key) == 0
         && indexes.of(link.child(), link.childKey(), later).count(key) > 0;

@@ -19,12 +19,15 @@ import dev.duroc.dialect.Collation;
 import dev.duroc.sql.function.date.IntervalFunctions;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqltype.ArrayLiteralParser;
+import dev.duroc.sqltype.JsonSqlType;
 import dev.duroc.sqltype.TemporalType;
 import dev.duroc.sqltype.TypedValueFormatter;
 import dev.duroc.value.Interval;
+import dev.duroc.value.Jsonb;
 import dev.duroc.value.Tuple;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -186,11 +189,29 @@ public final class KeyExtractor {
   }
 
   private static @Nullable String canonical(@Nullable Object value, RelDataType type) {
-    return value == null
-        ? null
-        : value instanceof BigDecimal number
-            ? number.stripTrailingZeros().toPlainString()
-            : TypedValueFormatter.of(value, type);
+    RelDataType element = type.getComponentType();
+    if (value == null) {
+      return null;
+    } else if (element != null) {
+      return TypedValueFormatter.array(
+          value, each -> requireNonNull(canonical(each, element)), /* ofArrays= */ false);
+    }
+    return spelling(value).orElseGet(() -> TypedValueFormatter.of(value, type));
+  }
+
+  /** The one spelling of a value that can equal another which prints differently. */
+  private static Optional<String> spelling(@Nullable Object value) {
+    if (value instanceof BigDecimal number) {
+      return Optional.of(number.stripTrailingZeros().toPlainString());
+    } else if (value instanceof Interval interval) {
+      return Optional.of(IntervalFunctions.justify(interval).toString());
+    } else if (value instanceof Jsonb json) {
+      return Optional.of(json.withoutTrailingZeros().toString());
+    }
+    return (value instanceof Double || value instanceof Float)
+            && ((Number) value).doubleValue() == 0
+        ? Optional.of("0")
+        : Optional.empty();
   }
 
   /** Returns the one spelling of all the fields that equal this one. */
@@ -203,10 +224,11 @@ public final class KeyExtractor {
       return TypedValueFormatter.array(
           texts, text -> requireNonNull(canonical(element, (String) text)), /* ofArrays= */ false);
     } else if (type.name() == SqlTypeName.DECIMAL) {
-      return new BigDecimal(field).stripTrailingZeros().toPlainString();
+      return spelling(new BigDecimal(field)).orElseThrow();
     } else if (type.scalar() == TemporalType.INTERVAL
-        && type.parse(field) instanceof Interval interval) {
-      return IntervalFunctions.justify(interval).toString();
+        || type.scalar() == JsonSqlType.JSONB
+        || (field.equals("-0") && SqlTypeName.APPROX_TYPES.contains(type.name()))) {
+      return spelling(type.parse(field)).orElse(field);
     }
     return field;
   }

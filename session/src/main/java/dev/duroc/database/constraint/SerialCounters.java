@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.catalog.IdentityColumns;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.database.store.StatementContext;
@@ -12,6 +13,7 @@ import dev.duroc.database.store.TableLocation;
 import dev.duroc.database.store.WriteTarget;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
+import dev.duroc.sql.Namespace;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.table.SerialMarks;
 import java.util.ArrayList;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +39,8 @@ public final class SerialCounters {
 
     /** The counters of the other columns that use the same sequence. */
     private List<Counter> sharers = List.of();
+
+    private LongConsumer recorder = number -> {};
 
     private Counter(int position, long last) {
       this.position = position;
@@ -55,6 +60,7 @@ public final class SerialCounters {
         throw Diagnostic.error(ErrorCode.OUT_OF_RANGE, "a SERIAL column has run out of numbers")
             .toException();
       }
+      recorder.accept(last + 1);
       return ++last;
     }
 
@@ -91,6 +97,11 @@ public final class SerialCounters {
         }
       }
       counter.sharers = sharers;
+      Namespace names = context.namespace();
+      counter.recorder =
+          names
+              .sequences()
+              .recorder(names.qualifierOf(target.schema()), columns.sequence(counter.position));
     }
     return own;
   }

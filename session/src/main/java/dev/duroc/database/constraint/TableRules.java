@@ -2,6 +2,7 @@ package dev.duroc.database.constraint;
 
 import com.google.common.base.Suppliers;
 import dev.duroc.catalog.ColumnReferences;
+import dev.duroc.catalog.IdentityColumns;
 import dev.duroc.catalog.NamedConstraint;
 import dev.duroc.catalog.Table;
 import dev.duroc.catalog.TableDefinition;

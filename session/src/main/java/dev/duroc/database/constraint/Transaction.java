@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -43,12 +44,14 @@ public final class Transaction {
 
   private final TableStores stores;
   private final KeyIndexes indexes = new KeyIndexes();
+  private final WrittenRows writtenRows = new WrittenRows(indexes);
   private final SerialCounters serials = new SerialCounters();
   private final Map<Name, TableRules> rulesByName = new HashMap<>();
   private final Set<FilePath> uncheckedTables = new HashSet<>();
   private DeferredChecks deferred = DeferredChecks.NONE;
   private boolean checksForeignKeys = true;
   private long redefinitions;
+  private boolean inBlock;
 
   public Transaction(TableStores stores) {
     this.stores = stores;
@@ -102,6 +105,17 @@ public final class Transaction {
 
   public boolean checksForeignKeysOf(WriteTarget table) {
     return checksForeignKeys && !uncheckedTables.contains(table.path());
+  }
+
+  /**
+   * Says whether the next statement is in a block, where others may follow it before the commit.
+   */
+  public void setInBlock(boolean inBlock) {
+    this.inBlock = inBlock;
+  }
+
+  Optional<WrittenRows> writtenRows() {
+    return inBlock ? Optional.of(writtenRows) : Optional.empty();
   }
 
   boolean isDeferred(NamedConstraint<?> constraint) {
@@ -202,6 +216,7 @@ public final class Transaction {
     } finally {
       serials.clear();
       indexes.end();
+      writtenRows.clear();
       deferred = DeferredChecks.NONE;
       forgetRules();
       stores.end();

@@ -79,6 +79,7 @@ record ColumnExecutor(Transaction transaction, StatementContext context, WriteTa
     }
     WriteTarget after =
         new WriteTarget(table.store(), table.schema(), editor.table(), table.location());
+    new ConstraintExecutor(transaction, context).validateDefaults(after.table(), additions);
     if (addsColumns
         && !table.table().storage().isPlain()
         && (table.table().storage().format() == null || additions.elements().size() > 1)) {

@@ -48,6 +48,17 @@ record ConstraintExecutor(Transaction transaction, StatementContext context) {
             validate(table, stored, ofRows, original.attributes().clause().span()));
   }
 
+  /**
+   * Validates the DEFAULTs of a statement, unless it is a dump's, which switches the checks off.
+   */
+  void validateDefaults(TableDefinition table, TableSyntax declared) {
+    if (transaction.checksForeignKeys()
+        && context.text().dialect().isDefault()
+        && !context.isInSchemaFile()) {
+      new DefaultValidator(context).validate(table, declared);
+    }
+  }
+
   /** Validates what an alteration has added to a table, and the rows against that. */
   void validateAdded(WriteTarget table, TableDefinition before, Span where) {
     try {

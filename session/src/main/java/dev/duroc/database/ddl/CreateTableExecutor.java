@@ -176,6 +176,7 @@ final class CreateTableExecutor {
       }
     }
     requireSameLayout(requested);
+    new ConstraintExecutor(transaction, context).validateDefaults(requested, given);
     return define(old, target, declarations.storedText(syntax, schema, name), rows);
   }
 

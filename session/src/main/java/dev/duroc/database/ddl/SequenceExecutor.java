@@ -39,15 +39,13 @@ record SequenceExecutor(Transaction transaction, StatementContext context) {
           if (isSequenceOf(table, column, sequence.name())) {
             WriteTarget target =
                 context.target(
-                    RelationName.of(
-                        namespace.isTemporary(schema) ? Namespace.TEMPORARY_SCHEMA : schema.name(),
-                        table.name(),
-                        context.text()),
+                    RelationName.of(namespace.qualifierOf(schema), table.name(), context.text()),
                     WriteTarget.Access.EDIT_ROWS);
             restart(
                 target,
                 List.of(target.table().column(column).orElseThrow().position()),
                 restart.next());
+            namespace.sequences().forget(namespace.qualifierOf(schema), sequence.name());
             return;
           }
         }

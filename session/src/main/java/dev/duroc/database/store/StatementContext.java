@@ -29,11 +29,11 @@ public final class StatementContext {
   private final TableStores stores;
   private final SqlClock clock;
 
-  public StatementContext(Span text, StatementHost host, TableStores stores) {
+  public StatementContext(Span text, StatementHost host, TableStores stores, SqlClock clock) {
     this.text = text;
     this.host = host;
     this.stores = stores;
-    this.clock = SqlClock.now(host.timeZone());
+    this.clock = clock;
   }
 
   public Span text() {

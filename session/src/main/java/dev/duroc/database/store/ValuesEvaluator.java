@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
@@ -35,6 +36,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ValuesEvaluator {
   private static final int MAX_COMPILED = 100;
+
+  /**
+   * The functions whose value is fixed when they are compiled, and differs in the next statement.
+   */
+  private static final Pattern PER_STATEMENT = Pattern.compile("(?i)currval|statement_timestamp");
 
   private final TableDefinition table;
   private final RowEncoder encoder;
@@ -126,7 +132,8 @@ public final class ValuesEvaluator {
       }
       function = RowExpression.of(plan, context);
       if (compiled.size() < MAX_COMPILED
-          && !expression.index().hasParametersIn(expression.span())) {
+          && !expression.index().hasParametersIn(expression.span())
+          && !PER_STATEMENT.matcher(expression.span().text()).find()) {
         compiled.put(expression.span().text(), function);
       }
     }

@@ -147,7 +147,7 @@ public final class PlanRunner {
         inputs,
         new StreamCommands(session.workspace().udfHost(), cancellation),
         session.settings().timeZone(),
-        timeZone(),
+        session.database().clock(timeZone()),
         warnings,
         plugins,
         workers);

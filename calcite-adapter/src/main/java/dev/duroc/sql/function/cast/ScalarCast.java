@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
     implements Serializable {
   private static final int UNLIMITED = RelDataType.PRECISION_NOT_SPECIFIED;
-  static final SqlClock ANY_CLOCK = new SqlClock(SqlTimeZone.UTC, 0);
+  static final SqlClock ANY_CLOCK = new SqlClock(SqlTimeZone.UTC, 0, 0);
   private static final int MAX_QUOTED_LENGTH = 60;
 
   /** The digits of a REAL that survive a cast to DECIMAL. */

@@ -35,27 +35,31 @@ public final class ClockFunctions {
         .sameAs("CURRENT_DATE")
         .example("CURDATE()", FunctionDoc.VARIES);
     family
-        .function("CURRENT_TIME", "The time of day when the statement started.")
+        .function("CURRENT_TIME", "The time of day when the transaction started.")
         .orCalled("LOCALTIME")
         .implementedBy("timeOfDay", List.of(INTEGER), TIME, CONTEXTUAL)
         .optional(1)
         .example("CURRENT_TIME", FunctionDoc.VARIES);
     family
-        .function("CURTIME()", "The time of day when the statement started.")
+        .function("CURTIME()", "The time of day when the transaction started.")
         .sameAs("CURRENT_TIME")
         .example("CURTIME()", FunctionDoc.VARIES);
     family
-        .function("CURRENT_TIMESTAMP", "The instant when the statement started.")
+        .function("CURRENT_TIMESTAMP", "The instant when the transaction started.")
         .implementedBy("now", List.of(INTEGER), TIMESTAMPTZ, CONTEXTUAL)
         .optional(1)
         .example("CURRENT_TIMESTAMP", FunctionDoc.VARIES);
     family
-        .function("NOW()", "The instant when the statement started.")
-        .orCalled("STATEMENT_TIMESTAMP", "TRANSACTION_TIMESTAMP")
+        .function("NOW()", "The instant when the transaction started.")
+        .orCalled("TRANSACTION_TIMESTAMP")
         .sameAs("CURRENT_TIMESTAMP")
         .example("NOW()", FunctionDoc.VARIES);
     family
-        .function("LOCALTIMESTAMP", "The local date and time when the statement started.")
+        .function("STATEMENT_TIMESTAMP()", "The instant when the statement started.")
+        .implementedBy("statementStart", List.of(), TIMESTAMPTZ, CONTEXTUAL)
+        .example("STATEMENT_TIMESTAMP()", FunctionDoc.VARIES);
+    family
+        .function("LOCALTIMESTAMP", "The local date and time when the transaction started.")
         .implementedBy("localNow", List.of(INTEGER), TIMESTAMP, CONTEXTUAL)
         .optional(1)
         .example("LOCALTIMESTAMP", FunctionDoc.VARIES);
@@ -88,6 +92,10 @@ public final class ClockFunctions {
 
   public static long now(FunctionContext context, int places) {
     return rounded(TemporalType.TIMESTAMPTZ, now(context), places);
+  }
+
+  public static long statementStart(FunctionContext context) {
+    return context.sqlClock().statementStart();
   }
 
   public static long localNow(FunctionContext context) {

@@ -1,7 +1,5 @@
-package dev.duroc.database.constraint;
+package dev.duroc.catalog;
 
-import dev.duroc.catalog.Table;
-import dev.duroc.catalog.TableDefinition;
 import dev.duroc.sqllexer.SqlLexer;
 import dev.duroc.sqlparser.tree.TableSyntax;
 import java.util.HashSet;
@@ -12,12 +10,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a table's definition says about its numbered columns, beyond that they are numbered. */
-record IdentityColumns(TableDefinition table) {
+public record IdentityColumns(TableDefinition table) {
   private static final Pattern NEXTVAL =
       Pattern.compile("(?i)nextval\\W+(?:[^'.]*\\.)?\"?([^'\"]+)");
 
   /** The positions of the columns that are GENERATED ALWAYS. */
-  Set<Integer> alwaysGenerated() {
+  public Set<Integer> alwaysGenerated() {
     List<TableSyntax.Column> columns = table.elements(TableSyntax.Column.class);
     Set<Integer> positions = new HashSet<>();
     for (TableSyntax.Identity identity : table.elements(TableSyntax.Identity.class)) {
@@ -36,12 +34,13 @@ record IdentityColumns(TableDefinition table) {
   }
 
   /** Whether a numbered column takes its numbers from the same sequence as one of another table. */
-  boolean sharesSequence(int position, IdentityColumns other, int otherPosition) {
+  public boolean sharesSequence(int position, IdentityColumns other, int otherPosition) {
     return (namedSequence(position).isPresent() || other.namedSequence(otherPosition).isPresent())
         && sequence(position).equalsIgnoreCase(other.sequence(otherPosition));
   }
 
-  private String sequence(int position) {
+  /** The name of the sequence from which a numbered column takes its numbers. */
+  public String sequence(int position) {
     return namedSequence(position)
         .orElseGet(() -> table.name() + "_" + table.columns().get(position).name() + "_seq");
   }
