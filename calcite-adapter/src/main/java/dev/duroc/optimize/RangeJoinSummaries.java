@@ -1,20 +1,18 @@
 package dev.duroc.optimize;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.PigAggregates;
 import dev.duroc.algebra.PlanFactories;
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.algebra.RexTrees;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -32,7 +30,6 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -62,21 +59,6 @@ final class RangeJoinSummaries {
   private static final ImmutableSet<SqlKind> MERGEABLE =
       Sets.immutableEnumSet(
           SqlKind.COUNT, SqlKind.SUM, SqlKind.SUM0, SqlKind.MIN, SqlKind.MAX, SqlKind.ANY_VALUE);
-
-  private static final ImmutableSet<SqlKind> INFALLIBLE =
-      Sets.immutableEnumSet(
-          Sets.union(
-              SqlKind.BINARY_COMPARISON,
-              EnumSet.of(
-                  SqlKind.AND,
-                  SqlKind.OR,
-                  SqlKind.NOT,
-                  SqlKind.CASE,
-                  SqlKind.COALESCE,
-                  SqlKind.SEARCH,
-                  SqlKind.IS_NULL,
-                  SqlKind.IS_NOT_NULL,
-                  SqlKind.IS_TRUE)));
 
   private final Join join;
   private final int side;
@@ -137,8 +119,7 @@ final class RangeJoinSummaries {
 
   private static boolean isRangeJoin(Join join) {
     int leftWidth = RelNodes.width(join.getLeft());
-    return RelOptUtil.conjunctions(join.getCondition()).stream()
-        .filter(conjunct -> conjunct.isA(INEQUALITIES))
+    return RexTrees.find(List.of(join.getCondition()), part -> part.isA(INEQUALITIES)).stream()
         .map(RelOptUtil.InputFinder::bits)
         .anyMatch(read -> read.length() > leftWidth && read.nextSetBit(0) < leftWidth);
   }
@@ -182,62 +163,64 @@ final class RangeJoinSummaries {
         && aggregate.getAggCallList().stream().allMatch(this::canPreAggregate);
   }
 
-  /**
-   * Arguments will be evaluated below the join: also for the rows that match nothing, and not for
-   * those that an outer join pads.
-   */
   private boolean canPreAggregate(AggregateCall call) {
-    List<RexNode> read = new ArrayList<>(Lists.transform(call.getArgList(), fields::get));
-    if (call.hasFilter()) {
-      read.add(fields.get(call.filterArg));
-    }
     return (MERGEABLE.contains(call.getAggregation().getKind())
             || call.getAggregation().equals(PigAggregates.UNCHECKED_SUM))
         && call.getArgList().size() <= 1
-        && read.stream()
-            .allMatch(
-                value ->
-                    join.getJoinType() == JoinRelType.INNER
-                        ? readsOnly(side, value) && cannotFail(value)
-                        : isOwnField(value));
+        && readsOnly(side, partialOf(call));
   }
 
+  /**
+   * Evaluates the arguments below the join, so also for rows that match nothing and must raise no
+   * error. A row for which they fail is therefore only marked, and comes first in a summary. Its
+   * arguments are evaluated again above the join, as are those of an outer join's padding.
+   */
   private RelNode preAggregate(Aggregate aggregate) {
     List<AggregateCall> calls = aggregate.getAggCallList();
+    List<RexNode> partials = calls.stream().map(this::partialOf).toList();
     RelNode input = join.getInput(side);
     int width = RelNodes.width(input);
+    RexNode succeeds =
+        partials.stream().anyMatch(RexCall.class::isInstance)
+            ? rex.makeCall(SummarizedJoin.SUCCEEDS, RexUtil.shift(partials, -side * leftWidth))
+            : rex.makeLiteral(true);
     List<RexNode> columns = new ArrayList<>(RelNodes.fields(input));
+    columns.add(succeeds);
     Map<Integer, SqlAggFunction> merges = new LinkedHashMap<>();
-    for (AggregateCall call : calls) {
+    for (int i = 0; i < calls.size(); i++) {
+      AggregateCall call = calls.get(i);
       merges.put(columns.size(), isCount(call) ? SqlStdOperatorTable.SUM0 : call.getAggregation());
-      columns.add(RexUtil.shift(partialOf(call), -side * leftWidth));
+      RexNode partial = RexUtil.shift(partials.get(i), -side * leftWidth);
+      columns.add(RelNodes.nullUnless(succeeds, partial, rex));
     }
     List<RelNode> inputs = new ArrayList<>(join.getInputs());
-    inputs.set(side, RelNodes.project(input, columns));
-    int firstPartial = side * leftWidth + width;
-    RelNode summarized =
+    inputs.set(side, RelNodes.project(input, withInputTypes(columns, input)));
+    int mark = side * leftWidth + width;
+    UnaryOperator<RexNode> moved = value -> RexUtil.shift(value, mark, columns.size() - width);
+    boolean needsMark = !succeeds.isAlwaysTrue() || join.getJoinType().isOuterJoin();
+    RelBuilder builder = PlanFactories.newBuilder(join.getCluster());
+    builder.push(
         new SummarizedJoin(
             inputs.get(0),
             inputs.get(1),
-            RexUtil.shift(join.getCondition(), firstPartial, calls.size()),
+            moved.apply(join.getCondition()),
             join.getJoinType(),
             side,
-            List.of(),
-            merges);
+            needsMark ? List.of(new RelFieldCollation(width)) : List.of(),
+            merges));
 
-    RelBuilder builder = PlanFactories.newBuilder(join.getCluster()).push(summarized);
     List<RexNode> projected = new ArrayList<>();
-    for (int key : aggregate.getGroupSet()) {
-      projected.add(RexUtil.shift(fields.get(key), firstPartial, calls.size()));
-    }
+    aggregate.getGroupSet().forEach(key -> projected.add(moved.apply(fields.get(key))));
     for (int i = 0; i < calls.size(); i++) {
-      RexNode partial = builder.field(firstPartial + i);
-      boolean countsPadding =
-          join.getJoinType().isOuterJoin()
-              && calls.get(i).getArgList().isEmpty()
-              && !calls.get(i).hasFilter();
+      RexNode partial = builder.field(mark + 1 + i);
       projected.add(
-          countsPadding ? builder.call(SqlStdOperatorTable.COALESCE, partial, one()) : partial);
+          needsMark
+              ? builder.call(
+                  SqlStdOperatorTable.CASE,
+                  builder.field(mark),
+                  partial,
+                  moved.apply(partials.get(i)))
+              : partial);
     }
     builder.project(projected, List.of(), true);
     List<RelBuilder.AggCall> totals = new ArrayList<>();
@@ -266,6 +249,11 @@ final class RangeJoinSummaries {
     return call.hasFilter() ? RelNodes.nullUnless(fields.get(call.filterArg), value, rex) : value;
   }
 
+  /** Above an outer join, the fields of its padded side have become nullable. */
+  private List<RexNode> withInputTypes(List<RexNode> values, RelNode input) {
+    return RelNodes.substitute(values, RelNodes.fields(input), rex);
+  }
+
   private RexNode one() {
     return rex.makeBigintLiteral(BigDecimal.ONE);
   }
@@ -281,20 +269,5 @@ final class RangeJoinSummaries {
   private boolean readsOnly(int input, RexNode value) {
     return RelOptUtil.InputFinder.bits(value).asList().stream()
         .allMatch(field -> (field >= leftWidth) == (input == 1));
-  }
-
-  /** Decimals have no bound, so their sums and products cannot overflow. */
-  private static boolean cannotFail(RexNode value) {
-    if (!(value instanceof RexCall call)) {
-      return true;
-    }
-    boolean exact =
-        SqlTypeUtil.isDecimal(call.getType())
-            && call.getOperands().stream()
-                .allMatch(operand -> SqlTypeUtil.isExactNumeric(operand.getType()))
-            && (Set.of("+", "-", "*").contains(call.getOperator().getName())
-                || (call.isA(SqlKind.CAST) && DurocTypeSystem.isUnconstrained(call.getType())));
-    return (exact || call.isA(INFALLIBLE))
-        && call.getOperands().stream().allMatch(RangeJoinSummaries::cannotFail);
   }
 }

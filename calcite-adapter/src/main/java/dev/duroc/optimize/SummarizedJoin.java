@@ -14,6 +14,11 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.type.ReturnTypes;
 
 /**
  * A join whose consumer allows it to replace any of the rows of one side that match the same row of
@@ -21,6 +26,16 @@ import org.apache.calcite.sql.SqlAggFunction;
  * in {@link #aggregates} aggregated. Executing it as a plain join is always right.
  */
 public final class SummarizedJoin extends Join {
+  /** Evaluates its operands, and returns whether they raised no error. */
+  public static final SqlOperator SUCCEEDS =
+      new SqlFunction(
+          "SUCCEEDS",
+          SqlKind.OTHER_FUNCTION,
+          ReturnTypes.BOOLEAN_NOT_NULL,
+          null,
+          null,
+          SqlFunctionCategory.SYSTEM);
+
   private final int side;
   private final ImmutableList<RelFieldCollation> order;
   private final ImmutableMap<Integer, SqlAggFunction> aggregates;

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class NestedLoopComparisonTest {
   private static final Path TABLES = Path.of("src/test/sql/queries/tables").toAbsolutePath();
-  private static final int CONDITIONS = Integer.getInteger("conditions", 16);
+  private static final int CONDITIONS = Integer.getInteger("conditions", 18);
 
   private static final ImmutableList<ImmutableList<String>> COMPARABLE =
       ImmutableList.of(
@@ -43,9 +43,10 @@ class NestedLoopComparisonTest {
           "SELECT COUNT(*), SUM(a.id * b.id) FROM stay a LEFT JOIN stay b ON %s",
           "SELECT COUNT(*), SUM(a.id * b.id) FROM stay a RIGHT JOIN stay b ON %s",
           "SELECT COUNT(*), SUM(a.id), SUM(b.id) FROM stay a FULL JOIN stay b ON %s",
+          "SELECT COUNT(*), SUM(COALESCE(b.hi, 7)), MIN(b.tag) FROM stay a LEFT JOIN stay b ON %s",
           "SELECT SUM(id) FROM stay a WHERE EXISTS (SELECT 1 FROM stay b WHERE %s)",
           "SELECT SUM(id) FROM stay a WHERE NOT EXISTS (SELECT 1 FROM stay b WHERE %s)",
-          "SELECT SUM(id * (SELECT COUNT(*) + SUM(b.lo) FROM stay b WHERE %s)) FROM stay a",
+          "SELECT SUM(id * (SELECT COUNT(*) + SUM(b.lo * 2) FROM stay b WHERE %s)) FROM stay a",
           "SELECT SUM(id * (SELECT b.id FROM stay b WHERE %s ORDER BY b.hi, b.id LIMIT 1)) FROM stay a");
 
   private final Random random = new Random(Long.getLong("seed", 1));

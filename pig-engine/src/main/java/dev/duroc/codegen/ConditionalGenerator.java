@@ -2,6 +2,7 @@ package dev.duroc.codegen;
 
 import java.util.List;
 import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -31,6 +32,13 @@ final class ConditionalGenerator {
     return GeneratedValue.of(
         block.toVariable(
             negateIf(kind == SqlKind.IS_NOT_TRUE || kind == SqlKind.IS_NOT_FALSE, matches)));
+  }
+
+  static GeneratedValue succeeds(RexCall call, ExpressionCompiler compiler, CodeBlock block) {
+    Expression succeeded = block.toVariable(BooleanExpressions.TRUE);
+    CodeBlock attempt = block.recovering(Expressions.assign(succeeded, BooleanExpressions.FALSE));
+    call.getOperands().forEach(operand -> compiler.compile(operand, attempt));
+    return GeneratedValue.of(succeeded);
   }
 
   static GeneratedValue andOr(RexCall call, ExpressionCompiler compiler, CodeBlock block) {

@@ -5,6 +5,7 @@ import dev.duroc.algebra.Lambda;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.optimize.SummarizedJoin;
 import dev.duroc.row.Slice;
 import dev.duroc.sql.function.InternalOperators;
 import dev.duroc.sql.function.ScalarFunction;
@@ -137,6 +138,8 @@ public final class ExpressionCompiler {
     } else if (call.getOperator() instanceof JavaMethodOperator method) {
       return DecimalArithmeticGenerator.generate(method, call, this, block)
           .orElseGet(() -> new MethodCallGenerator(method, call, this).generate(block));
+    } else if (call.getOperator().equals(SummarizedJoin.SUCCEEDS)) {
+      return ConditionalGenerator.succeeds(call, this, block);
     }
     List<RexNode> operands = call.getOperands();
     return switch (call.getKind()) {

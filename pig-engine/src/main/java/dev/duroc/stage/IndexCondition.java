@@ -14,6 +14,7 @@ import com.google.common.collect.Lists;
 import dev.duroc.algebra.RelNodes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -60,6 +61,15 @@ record IndexCondition(
           exact && other.exact);
     }
 
+    /** Whether this orders two values strictly that another branch makes equal. */
+    private boolean excludes(Branch other) {
+      return bounds.stream()
+          .filter(Bound::strict)
+          .map(bound -> Set.of(bound.low(), bound.high()))
+          .anyMatch(
+              pair -> other.keys.stream().anyMatch(key -> pair.containsAll(key.getOperands())));
+    }
+
     private boolean relatesSides() {
       return !keys.isEmpty() || !bounds.isEmpty();
     }
@@ -78,9 +88,10 @@ record IndexCondition(
       }
       for (RexNode part : split(conjunct, SqlKind.AND, rex)) {
         Branch terms = termsOf(part, join);
-        common = common.and(terms);
         if (terms.equals(Branch.UNKNOWN) && RexUtil.isDeterministic(part)) {
           unused.add(part);
+        } else {
+          common = common.and(terms);
         }
       }
     }
@@ -99,6 +110,8 @@ record IndexCondition(
           && terms.stream().allMatch(it -> it.relatesSides() || !it.guards().isEmpty())) {
         branches = branches.stream().flatMap(it -> terms.stream().map(it::and)).toList();
         disjunctions.add(choices);
+      } else {
+        branches = branches.stream().map(Branch.UNKNOWN::and).toList();
       }
     }
     return new IndexCondition(
@@ -107,7 +120,15 @@ record IndexCondition(
 
   /** Whether the index finds exactly the pairs that match, once each. */
   boolean isExact() {
-    return branches.size() == 1 && branches.get(0).exact();
+    for (int i = 0; i < branches.size(); i++) {
+      Branch branch = branches.get(i);
+      if (!branch.exact()
+          || !branches.subList(0, i).stream()
+              .allMatch(it -> it.excludes(branch) || branch.excludes(it))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Returns the only input of a join that an expression reads, or -1 if it reads both or none. */

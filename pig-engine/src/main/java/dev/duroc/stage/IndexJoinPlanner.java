@@ -1,6 +1,7 @@
 package dev.duroc.stage;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.codegen.BooleanExpressions;
@@ -245,7 +246,8 @@ final class IndexJoinPlanner {
 
   private static RowSummarizer summarizerOf(SummarizedJoin join, List<Integer> fields) {
     Map<Integer, OrderedAggregate.Direction> order = new LinkedHashMap<>();
-    for (RelFieldCollation key : join.order()) {
+    for (RelFieldCollation key :
+        Iterables.filter(join.order(), it -> fields.contains(it.getFieldIndex()))) {
       order.putIfAbsent(
           fields.indexOf(key.getFieldIndex()),
           new OrderedAggregate.Direction(

@@ -10,6 +10,7 @@ import dev.duroc.algebra.Subquery;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sql.function.SourcePosition;
 import dev.duroc.sql.function.aggregate.ListAggregate;
+import dev.duroc.sql.function.cast.SqlCasts;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,6 +101,17 @@ final class SubqueryJoinBuilder {
     return result;
   }
 
+  /** Removes a LIMIT that cannot change whether a plan has a row. */
+  private static RelNode withoutLimit(RelNode plan) {
+    return plan instanceof Sort sort
+            && sort.offset == null
+            && sort.fetch != null
+            && SqlCasts.constant(sort.fetch) instanceof Number count
+            && count.longValue() > 0
+        ? sort.getInput()
+        : plan;
+  }
+
   /** One subquery call, ready to be joined. */
   private final class Call {
     private final RelDataType type;
@@ -158,7 +170,10 @@ final class SubqueryJoinBuilder {
       boolean oneRowSuffices = compared.isEmpty() && outer.outerReferences().isEmpty();
       DecorrelatedPlan rows =
           outer.dropSingleRowGuarantee(
-              rows(oneRowSuffices ? builder.push(inner).limit(0, 1).build() : inner));
+              rows(
+                  oneRowSuffices
+                      ? builder.push(inner).limit(0, 1).build()
+                      : compared.isEmpty() ? withoutLimit(inner) : inner));
       return join(rows, joinType, compared, equalities(rows));
     }
 

@@ -49,35 +49,38 @@ public final class IndexProbe extends RecordCursor {
 
   @Override
   public boolean next() {
-    if (summarizer.isEmpty()) {
-      return nextCandidate();
-    }
-    matches.clear();
-    while (nextCandidate()) {
-      // A row with an unknown key may not match. All such rows come first.
-      if (key.length() == 0 || range(branch).size() == 0) {
-        return true;
-      }
-      matches.add(summarizer.unpack(payload.bytes(), payload.from()));
-      if (matches.size() == MAX_MATCHES) {
-        break;
-      }
-    }
-    if (!matches.isEmpty()) {
-      Slice summary = summarizer.summarize(matches);
-      payload.set(summary.bytes(), summary.from(), summary.length());
-    }
-    return !matches.isEmpty();
-  }
-
-  private boolean nextCandidate() {
-    while (!searches[branch].next()) {
+    while (!(summarizer.isEmpty() ? nextRow() : nextSummary())) {
       if (branch == searches.length - 1) {
         return false;
       }
       searches[++branch].start();
     }
-    moveTo(searches[branch].page(), searches[branch].offset());
+    return true;
+  }
+
+  private boolean nextRow() {
+    RangeSearch search = searches[branch];
+    if (!search.next()) {
+      return false;
+    }
+    moveTo(search.page(), search.offset());
+    return true;
+  }
+
+  private boolean nextSummary() {
+    matches.clear();
+    while (matches.size() < MAX_MATCHES && nextRow()) {
+      // A row with an unknown key may not match. All such rows come first.
+      if (key.length() == 0 || range(branch).size() == 0) {
+        return true;
+      }
+      matches.add(summarizer.unpack(payload.bytes(), payload.from()));
+    }
+    if (matches.isEmpty()) {
+      return false;
+    }
+    Slice summary = summarizer.summarize(matches);
+    payload.set(summary.bytes(), summary.from(), summary.length());
     return true;
   }
 
