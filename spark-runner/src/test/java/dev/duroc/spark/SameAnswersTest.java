@@ -76,7 +76,9 @@ class SameAnswersTest {
         "SELECT id, SUM(cents) OVER (PARTITION BY shop ORDER BY id ROWS 2 PRECEDING) FROM sales ORDER BY id",
         "SELECT COUNT(*), SUM(id), MAX(LENGTH(note)) FROM notes",
         "CREATE TEMPORARY TABLE few AS SELECT * FROM sales WHERE cents = 5; SELECT COUNT(*), SUM(id) FROM few",
-        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 80) SELECT * FROM n"
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 80) SELECT * FROM n",
+        "SELECT COUNT(*), SUM(b.id) FROM sales a JOIN sales b ON a.shop = b.shop AND a.id BETWEEN b.id AND b.id + 3",
+        "SELECT SUM((SELECT COUNT(*) FROM shops b WHERE b.shop < a.shop)), MEDIAN(shop) FROM shops a"
       })
   void givesTheSameRowsInTheSameOrder(String script) {
     assertThat(succeed("spark_local", script)).isEqualTo(succeed("local", script));
