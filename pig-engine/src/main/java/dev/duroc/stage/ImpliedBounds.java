@@ -1,7 +1,6 @@
 package dev.duroc.stage;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.builtin.PigArithmetic;
@@ -124,7 +123,7 @@ final class ImpliedBounds {
     } else if (subtractsSides(call)) {
       return new Difference(call, 1, false);
     }
-    Difference inner = differenceOf(Iterables.getLast(call.getOperands()));
+    Difference inner = differenceOf(call.getOperands().get(call.operandCount() - 1));
     if (inner == null) {
       return null;
     } else if (call.getOperator().getName().equals("ABS") && isNumber(call)) {

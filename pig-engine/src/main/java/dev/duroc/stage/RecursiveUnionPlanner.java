@@ -2,7 +2,6 @@ package dev.duroc.stage;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.PlanFactories;
 import dev.duroc.algebra.RecursiveUnion;
@@ -77,7 +76,10 @@ final class RecursiveUnionPlanner {
 
   PipelineBuilder planInStep(RelNode node, RequiredProperties required) {
     if (node instanceof RecursiveUnion.WorkingTable table) {
-      return Iterables.find(running, it -> it.union.nameSpan().equals(table.nameSpan()))
+      return running.stream()
+          .filter(it -> it.isWorkingTable(table))
+          .findFirst()
+          .orElseThrow()
           .read(table);
     }
     return running.element().planInStep(node, required);
@@ -213,7 +215,8 @@ final class RecursiveUnionPlanner {
     private int invariantSide(Join join) {
       JoinRelType type = join.getJoinType();
       boolean leftVaries = varies(join.getLeft());
-      if (leftVaries == varies(join.getRight())) {
+      if (leftVaries == varies(join.getRight())
+          || hasRuntimeFilter(join.getInput(leftVaries ? 1 : 0))) {
         return -1;
       } else if (leftVaries) {
         return type.generatesNullsOnLeft() ? -1 : 1;
@@ -222,9 +225,13 @@ final class RecursiveUnionPlanner {
     }
 
     private boolean varies(RelNode node) {
-      return isWorkingTable(node)
-          || node instanceof RuntimeFilter
-          || node.getInputs().stream().anyMatch(this::varies);
+      return isWorkingTable(node) || node.getInputs().stream().anyMatch(this::varies);
+    }
+
+    /** Such a filter holds the keys of just one iteration. */
+    private static boolean hasRuntimeFilter(RelNode node) {
+      return node instanceof RuntimeFilter
+          || node.getInputs().stream().anyMatch(Recursion::hasRuntimeFilter);
     }
 
     private boolean isWorkingTable(RelNode node) {

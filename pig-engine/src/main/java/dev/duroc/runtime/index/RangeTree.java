@@ -1,6 +1,5 @@
 package dev.duroc.runtime.index;
 
-import com.google.common.collect.Iterables;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.memory.Page;
 import dev.duroc.memory.PageStore;
@@ -81,7 +80,7 @@ final class RangeTree {
         seal(height);
       }
     }
-    Level top = Iterables.getLast(levels);
+    Level top = levels.get(levels.size() - 1);
     top.nodes.add(store.take(top.pending));
   }
 

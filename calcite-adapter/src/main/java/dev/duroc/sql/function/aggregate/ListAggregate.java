@@ -2,9 +2,6 @@ package dev.duroc.sql.function.aggregate;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Iterators;
-import com.google.common.collect.Ordering;
-import com.google.common.collect.PeekingIterator;
 import com.google.common.collect.Streams;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.SqlArrays;
@@ -14,6 +11,7 @@ import dev.duroc.value.Bag;
 import dev.duroc.value.PigValueFormatter;
 import dev.duroc.value.Tuple;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -186,8 +184,7 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
     if (Iterables.isEmpty(rows)) {
       return null;
     }
-    Ordering<Tuple> byKey =
-        Ordering.from((left, right) -> SqlArrays.compareValues(left.get(1), right.get(1)));
+    Comparator<Tuple> byKey = (left, right) -> SqlArrays.compareValues(left.get(1), right.get(1));
     return switch (this) {
       case ARRAY_AGG, COLLECT_LIST ->
           SqlArrays.array(
@@ -196,9 +193,9 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
       case PERCENTILE_CONT, PERCENTILE_DISC -> Percentiles.of(this, rows);
       case JSON_AGG, JSONB_AGG, JSON_OBJECT_AGG, JSONB_OBJECT_AGG ->
           Bag.of(ImmutableList.copyOf(rows));
-      case MODE -> mostFrequent(Iterators.peekingIterator(rows.iterator()));
-      case MIN_BY -> byKey.min(rows).get(0);
-      case MAX_BY -> byKey.max(rows).get(0);
+      case MODE -> mostFrequent(rows);
+      case MIN_BY -> Streams.stream(rows).min(byKey).orElseThrow().get(0);
+      case MAX_BY -> Streams.stream(rows).max(byKey).orElseThrow().get(0);
       case BIT_AND, BIT_OR, BIT_XOR -> throw new IllegalStateException(this + " needs no list");
     };
   }
@@ -210,19 +207,21 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
   }
 
   /** The most frequent of some sorted values. Of equally frequent values, the first. */
-  private static @Nullable Object mostFrequent(PeekingIterator<Tuple> rows) {
-    Tuple mode = rows.peek();
-    for (long most = 0; rows.hasNext(); ) {
-      Tuple first = rows.next();
-      long count = 1;
-      for (; rows.hasNext() && rows.peek().equals(first); rows.next()) {
-        count++;
+  private static @Nullable Object mostFrequent(Iterable<Tuple> rows) {
+    Object mode = null;
+    Tuple first = Tuple.of();
+    long count = 0;
+    long most = 0;
+    for (Tuple row : rows) {
+      if (!row.equals(first)) {
+        first = row;
+        count = 0;
       }
-      if (count > most) {
+      if (++count > most) {
         most = count;
-        mode = first;
+        mode = first.get(0);
       }
     }
-    return mode.get(0);
+    return mode;
   }
 }

@@ -62,7 +62,8 @@ final class Percentiles {
           .fix("give it a fraction from 0 to 1, such as 0.9")
           .toException();
     } else if (function == ListAggregate.PERCENTILE_DISC) {
-      return Iterables.get(rows, Math.max(0, (int) Math.ceil(fraction * count) - 1)).get(0);
+      return requireNonNull(Iterables.get(rows, Math.max(0, (int) Math.ceil(fraction * count) - 1)))
+          .get(0);
     }
     double position = fraction * (count - 1);
     double share = position - Math.floor(position);
