@@ -37,6 +37,21 @@ public final class BagSorter {
     }
   }
 
+  /** Returns a view of the sorted tuples, which merges the runs each time that it is read. */
+  public Bag toBag() {
+    return new Bag() {
+      @Override
+      public long size() {
+        return (long) runs.size() * RUN_LENGTH + pending.size();
+      }
+
+      @Override
+      public Iterator<Tuple> iterator() {
+        return sorted();
+      }
+    };
+  }
+
   /** Returns all the added tuples in sorted order. */
   public Iterator<Tuple> sorted() {
     List<Iterator<Entry>> sources = new ArrayList<>();

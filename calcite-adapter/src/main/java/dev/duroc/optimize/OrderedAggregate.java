@@ -104,14 +104,14 @@ public record OrderedAggregate(
     // With DISTINCT and no ORDER BY, PostgreSQL leaves the values sorted.
     boolean byValue = distinct || function.sortsValues();
     if (order.isEmpty() && !byValue) {
-      return function.apply(rows, resultType);
+      return function.apply(Bag.lazily(rows), resultType);
     }
     Comparator<Tuple> byKeys = this::compare;
     BagSorter sorter =
         new BagSorter(context, byValue ? byKeys.thenComparing(SqlArrays::compare) : byKeys);
     rows.forEach(row -> sorter.add(row, row));
     return function.apply(
-        () -> distinct ? withoutRepeats(sorter.sorted()) : sorter.sorted(), resultType);
+        distinct ? Bag.lazily(() -> withoutRepeats(sorter.sorted())) : sorter.toBag(), resultType);
   }
 
   private static Iterator<Tuple> withoutRepeats(Iterator<Tuple> sorted) {

@@ -180,7 +180,7 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
    *     order
    * @param physicalType the physical type of the result
    */
-  public @Nullable Object apply(Iterable<Tuple> rows, PhysicalType physicalType) {
+  public @Nullable Object apply(Bag rows, PhysicalType physicalType) {
     if (Iterables.isEmpty(rows)) {
       return null;
     }

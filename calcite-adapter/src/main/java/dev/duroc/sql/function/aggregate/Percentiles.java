@@ -8,6 +8,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.ErrorCode;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.date.IntervalFunctions;
+import dev.duroc.value.Bag;
 import dev.duroc.value.Interval;
 import dev.duroc.value.Tuple;
 import java.util.Iterator;
@@ -43,9 +44,9 @@ final class Percentiles {
   }
 
   /** Computes the result from sorted rows, each of which has a value and then the fractions. */
-  static @Nullable Object of(ListAggregate function, Iterable<Tuple> rows) {
+  static @Nullable Object of(ListAggregate function, Bag rows) {
     Object fractions = rows.iterator().next().get(1);
-    int count = Iterables.size(rows);
+    int count = Math.toIntExact(rows.size());
     return fractions instanceof Tuple array
         ? new Tuple(array.fields().stream().map(each -> at(function, each, rows, count)).toArray())
         : at(function, fractions, rows, count);
