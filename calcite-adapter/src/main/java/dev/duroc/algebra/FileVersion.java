@@ -1,7 +1,9 @@
 package dev.duroc.algebra;
 
 import java.io.Serializable;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,14 @@ import org.jspecify.annotations.Nullable;
 public record FileVersion(
     String id, long size, Instant modified, Instant changed, @Nullable Long fingerprint)
     implements Serializable {
+  private static final Duration FINE_TICK = Duration.ofMillis(50);
+
+  /** For file systems that keep whole seconds. FAT keeps only even ones. */
+  private static final Duration COARSE_TICK = Duration.ofMillis(2100);
+
+  private static final long MAX_WRITE_BYTES = 2L << 30;
+  private static final long WRITTEN_BYTES_PER_MILLI = 200_000;
+
   public FileVersion(String id, long size, Instant modified, Instant changed) {
     this(id, size, modified, changed, null);
   }
@@ -44,5 +54,21 @@ public record FileVersion(
    */
   public boolean isOfSameFileAs(FileVersion other) {
     return !id.isEmpty() && id.equals(other.id);
+  }
+
+  /**
+   * Whether any later change will give the file another version. A second write within the same
+   * tick of the file system's clock may not, and nor does the rest of a write that is under way.
+   */
+  public boolean isSettled() {
+    Instant now = Instant.now();
+    return Stream.of(modified, changed)
+        .allMatch(
+            time -> {
+              Duration tick = time.getNano() == 0 ? COARSE_TICK : FINE_TICK;
+              Duration write =
+                  Duration.ofMillis(Math.min(size, MAX_WRITE_BYTES) / WRITTEN_BYTES_PER_MILLI);
+              return Duration.between(time, now).abs().compareTo(tick.plus(write)) > 0;
+            });
   }
 }

@@ -1,5 +1,7 @@
 package dev.duroc.codegen;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.algebra.TupleFunction;
@@ -12,9 +14,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.linq4j.tree.ConstantExpression;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the source of one pipeline's generated class. */
 public final class ClassBuilder {
@@ -24,6 +28,16 @@ public final class ClassBuilder {
   /** A flag that, once set, ends the loop over the pipeline's source. */
   public static final ParameterExpression STOPPED = Expressions.parameter(boolean.class, "stopped");
 
+  public static final Expression THIS = Expressions.parameter(Pipeline.class, "this");
+
+  /** The current row of a batch. */
+  public static final Expression ROW = Expressions.parameter(int.class, "row");
+
+  /**
+   * Beyond this many constants, numbers are written in the source, so that the class stays small.
+   */
+  private static final int MAX_CONSTANT_NUMBERS = 100;
+
   private static final Expression CONSTANTS = Expressions.parameter(Object[].class, "constants");
 
   private final StringBuilder members = new StringBuilder();
@@ -31,6 +45,7 @@ public final class ClassBuilder {
   private final CodeBlock setUp = new CodeBlock(this, null);
   private final List<CodeBlock> phases = new ArrayList<>();
   private final Map<String, CodeBlock> subroutines = new LinkedHashMap<>();
+  private @Nullable CodeBlock consumer;
   private int names;
 
   /** Adds a block that runs after all the phases added before it. */
@@ -106,6 +121,25 @@ public final class ClassBuilder {
     return Expressions.parameter(TupleFunction.class, name);
   }
 
+  /**
+   * Moves an int or a long from the source to the constants, so that the class also serves other
+   * numbers.
+   */
+  Expression parameterize(Expression number) {
+    return number instanceof ConstantExpression constant
+            && constant.value instanceof Number value
+            && constants.size() < MAX_CONSTANT_NUMBERS
+        ? once(
+            JavaCastGenerator.convert(
+                constant(Object.class, value), (Class<?>) number.getType(), this))
+        : number;
+  }
+
+  void setConsumer(CodeBlock body) {
+    checkState(consumer == null, "a pipeline has one source");
+    consumer = body;
+  }
+
   /** Adds a method that runs {@code statements}, and returns the statement that calls it. */
   String addMethod(String statements) {
     String name = newName("part");
@@ -127,14 +161,14 @@ public final class ClassBuilder {
 
   public PipelineSource build() {
     subroutines.forEach((name, body) -> addMethod(name, body.render()));
+    addMember("public void consume() {\n" + (consumer == null ? "" : consumer.render()) + "}");
     StringBuilder calls = new StringBuilder(addMethod(setUp.render()));
     phases.forEach(phase -> calls.append(addMethod(phase.render())));
     String source =
         """
-        public final class %1$s implements %2$s {
+        public final class %1$s extends %2$s {
         %3$s task;
         Object[] constants;
-        boolean stopped;
         %4$s
         public void run(%3$s task, Object[] constants) {
         this.task = task;

@@ -3,6 +3,7 @@ package dev.duroc.codegen;
 import dev.duroc.diagnostic.Cancellation;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.runtime.Pipeline;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -125,6 +126,17 @@ public final class CodeBlock {
             "if (%s) {\n%s} else {\n%s}\n"
                 .formatted(condition, branches.then().render(), branches.otherwise().render()));
     return branches;
+  }
+
+  /**
+   * Calls one of the loops of {@link Pipeline}, and returns its body. A pipeline has only one such
+   * loop.
+   */
+  public CodeBlock consume(String loop, Expression... arguments) {
+    call(ClassBuilder.THIS, loop, arguments);
+    CodeBlock body = new CodeBlock(code, this);
+    code.setConsumer(body);
+    return body;
   }
 
   /** Returns the body of a loop that runs while {@code condition} is true. */

@@ -8,12 +8,14 @@ import dev.duroc.row.MutableDecimal;
 import dev.duroc.row.Slice;
 import dev.duroc.value.ValueComparator;
 import java.math.BigDecimal;
+import java.util.EnumSet;
 import java.util.List;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.ExpressionType;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -71,7 +73,9 @@ public final class ComparisonGenerator {
             operator(call.getKind()),
             SqlArrays.isPlainArray(operands.get(0).getType())
                 ? Expressions.call(SqlArrays.class, "compare", left.content(), right.content())
-                : compare(left.content(), right.content()),
+                : type == Slice.class && call.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.NOT_EQUALS))
+                    ? Expressions.call(left.content(), "differsFrom", right.content())
+                    : compare(left.content(), right.content()),
             Expressions.constant(0));
     if (strict) {
       return GeneratedValue.unlessNull(block, List.of(left, right), comparison);
@@ -93,6 +97,13 @@ public final class ComparisonGenerator {
       Class<?> type,
       ExpressionCompiler compiler,
       CodeBlock block) {
+    if (operand instanceof RexLiteral literal && !literal.isNull()) {
+      GeneratedValue number =
+          new GeneratedValue(value.isNull(), block.code().parameterize(value.content()));
+      return type.isPrimitive()
+          ? number.as(type, block)
+          : block.once(first -> number.as(type, first));
+    }
     return ExpressionCompiler.isConstant(operand)
         ? compiler.compileAs(operand, type, block)
         : value.as(type, block);

@@ -80,7 +80,7 @@ public final class ExpressionCompiler {
   }
 
   /** Whether an expression has the same value for every row of an execution. */
-  static boolean isConstant(RexNode expression) {
+  public static boolean isConstant(RexNode expression) {
     return expression instanceof RexLiteral
         || (expression instanceof RexCall call
             && call.getOperator().isDeterministic()
@@ -137,6 +137,7 @@ public final class ExpressionCompiler {
           .toException();
     } else if (call.getOperator() instanceof JavaMethodOperator method) {
       return DecimalArithmeticGenerator.generate(method, call, this, block)
+          .or(() -> SliceCallGenerator.generate(method, call, this, block))
           .orElseGet(() -> new MethodCallGenerator(method, call, this).generate(block));
     } else if (call.getOperator().equals(SummarizedJoin.SUCCEEDS)) {
       return ConditionalGenerator.succeeds(call, this, block);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,20 @@ public interface GeneratedRow {
    * else null.
    */
   default @Nullable List<GeneratedValue> tupleFields(int field) {
+    return null;
+  }
+
+  /**
+   * A number for each of a task's values of a field, null included, that equal values share.
+   *
+   * @param value an int below {@code count}, which may be evaluated only if that is positive and
+   *     small
+   * @param count a long that is known when the task starts
+   */
+  record Ordinal(Expression value, Expression count) {}
+
+  /** Returns a field's ordinal, such as its code in a dictionary, or null if it has none. */
+  default @Nullable Ordinal ordinal(int field) {
     return null;
   }
 
@@ -35,6 +50,11 @@ public interface GeneratedRow {
       @Override
       public @Nullable List<GeneratedValue> tupleFields(int field) {
         return field < leftWidth ? left.tupleFields(field) : right.tupleFields(field - leftWidth);
+      }
+
+      @Override
+      public @Nullable Ordinal ordinal(int field) {
+        return field < leftWidth ? left.ordinal(field) : right.ordinal(field - leftWidth);
       }
     };
   }
@@ -64,6 +84,11 @@ public interface GeneratedRow {
       public @Nullable List<GeneratedValue> tupleFields(int field) {
         return field == position ? tupleFields : others.tupleFields(field);
       }
+
+      @Override
+      public @Nullable Ordinal ordinal(int field) {
+        return field == position ? null : others.ordinal(field);
+      }
     };
   }
 
@@ -74,6 +99,20 @@ public interface GeneratedRow {
   default GeneratedRow materialize(Iterable<Integer> fields, CodeBlock block) {
     Map<Integer, GeneratedValue> values = new HashMap<>();
     fields.forEach(field -> values.put(field, get(field, block)));
-    return of(values);
+    return withOrdinals(of(values), this::ordinal);
+  }
+
+  static GeneratedRow withOrdinals(GeneratedRow values, IntFunction<@Nullable Ordinal> ordinals) {
+    return new GeneratedRow() {
+      @Override
+      public GeneratedValue get(int field, CodeBlock block) {
+        return values.get(field, block);
+      }
+
+      @Override
+      public @Nullable Ordinal ordinal(int field) {
+        return ordinals.apply(field);
+      }
+    };
   }
 }

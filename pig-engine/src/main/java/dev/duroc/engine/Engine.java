@@ -1,6 +1,7 @@
 package dev.duroc.engine;
 
 import dev.duroc.algebra.TupleFunction;
+import dev.duroc.cache.ColumnCache;
 import dev.duroc.memory.MemoryBudget;
 import dev.duroc.runtime.ExecutionContext;
 import dev.duroc.runtime.Progress;
@@ -24,11 +25,18 @@ public final class Engine implements AutoCloseable {
           Long.getLong("duroc.memory", (long) (Runtime.getRuntime().maxMemory() * HEAP_FRACTION)),
           Runtime.getRuntime().availableProcessors());
 
+  private static final long CACHE_BYTES = Long.getLong("duroc.cache", Long.MAX_VALUE);
+
   private final MemoryBudget budget;
   private final Set<QueryExecution> openExecutions = ConcurrentHashMap.newKeySet();
 
   public Engine() {
     this(JVM_BUDGET);
+  }
+
+  /** Returns an engine for one of a server's sessions, each of whose queries may use some bytes. */
+  public static Engine ofTenant(long bytes) {
+    return new Engine(JVM_BUDGET.ofTenant(bytes));
   }
 
   public Engine(MemoryBudget budget) {
@@ -61,13 +69,23 @@ public final class Engine implements AutoCloseable {
 
   private ExecutionContext contextOf(ExecutionOptions options) {
     Path spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
-    return new ExecutionContext(
-        options.inputs(),
-        new QueryClock(options.timeZone(), options.sqlClock()),
-        options.workers().budget(budget),
-        spillDirectory,
-        options.plugins(),
-        options.commands(),
-        options.workers());
+    ExecutionContext context =
+        new ExecutionContext(
+            options.inputs(),
+            new QueryClock(options.timeZone(), options.sqlClock()),
+            options.workers().budget(budget),
+            spillDirectory,
+            options.plugins(),
+            options.commands(),
+            options.workers());
+    if (options.cachesColumns() && !options.workers().areRemote() && CACHE_BYTES > 0) {
+      context.useCache(Shared.CACHE);
+    }
+    return context;
+  }
+
+  /** A holder class, so that a process that caches nothing does not load the cache. */
+  private static final class Shared {
+    static final ColumnCache CACHE = new ColumnCache(JVM_BUDGET, CACHE_BYTES);
   }
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param warnings called when a result ends, on the thread that reads the result
  * @param plugins closed with the execution; null only if the plans use no plugins
  * @param workers closed with the execution
+ * @param cachesColumns whether scans use the column cache, which all engines share
  */
 public record ExecutionOptions(
     InputFiles inputs,
@@ -25,4 +26,5 @@ public record ExecutionOptions(
     SqlClock sqlClock,
     Consumer<Diagnostic> warnings,
     @Nullable PluginFactory plugins,
-    Workers workers) {}
+    Workers workers,
+    boolean cachesColumns) {}

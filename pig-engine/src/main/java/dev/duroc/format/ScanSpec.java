@@ -24,6 +24,27 @@ public record ScanSpec(FileFormat format, ImmutableList<Column> columns, int fie
    */
   public static final int UNLIMITED = Integer.MAX_VALUE;
 
+  /** The {@code read} method of {@link TextScan} that gives a column's values. */
+  public enum Accessor {
+    INTEGER,
+    DATE,
+    DOUBLE,
+    DECIMAL,
+    TEXT,
+    BYTES,
+    VALUE;
+
+    public static Accessor of(RelDataType type) {
+      return switch (PhysicalType.of(type)) {
+        case TEXT -> SqlTypeUtil.isCharacter(type) ? TEXT : VALUE;
+        case DOUBLE -> DOUBLE;
+        case DECIMAL, BIG_DECIMAL -> DECIMAL;
+        case ANY -> BYTES;
+        default -> SqlTypeUtil.isDate(type) ? DATE : SqlTypeUtil.isIntType(type) ? INTEGER : VALUE;
+      };
+    }
+  }
+
   /**
    * A column, with the limits of its type that the scanner needs in order to convert it.
    *
@@ -36,6 +57,7 @@ public record ScanSpec(FileFormat format, ImmutableList<Column> columns, int fie
   public record Column(
       String name,
       FileScan.Column source,
+      Accessor accessor,
       boolean nullable,
       int precision,
       int scale,
@@ -56,7 +78,13 @@ public record ScanSpec(FileFormat format, ImmutableList<Column> columns, int fie
           physicalType == PhysicalType.DECIMAL && !DurocTypeSystem.isUnconstrained(type);
       int scale = hasScale ? type.getScale() : -1;
       return new Column(
-          name, source, type.isNullable(), precision, scale, source.parser().allowsDirectParsing());
+          name,
+          source,
+          Accessor.of(type),
+          type.isNullable(),
+          precision,
+          scale,
+          source.parser().allowsDirectParsing());
     }
   }
 }

@@ -10,9 +10,11 @@ import com.google.common.base.Utf8;
 import dev.duroc.algebra.FieldParser;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FunctionContext;
+import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.row.ByteArrays;
 import dev.duroc.row.MutableDecimal;
+import dev.duroc.row.RowCursor;
 import dev.duroc.row.Slice;
 import dev.duroc.storage.table.RowId;
 import dev.duroc.value.Bytes;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * fast path; the rest go to the column's {@link FieldParser}, which applies the rules of its
  * language.
  */
-public final class TextScan implements AutoCloseable {
+public final class TextScan extends RowCursor implements AutoCloseable {
   private static final int MAX_RECORD_TEXT_LENGTH = 200;
 
   private final ScanContext context;
@@ -62,6 +64,7 @@ public final class TextScan implements AutoCloseable {
   private long longValue;
   private double doubleValue;
   private boolean ended;
+  private boolean failsInsteadOfWarning;
   private long rowsRead;
   private long firstRowId = -1;
 
@@ -104,6 +107,7 @@ public final class TextScan implements AutoCloseable {
     }
   }
 
+  @Override
   public boolean next() {
     try {
       ended = !(validator == null ? records.next() : validator.next());
@@ -112,6 +116,15 @@ public final class TextScan implements AutoCloseable {
     } catch (DurocException e) {
       throw markIfProvisional(e);
     }
+  }
+
+  /** Makes a read throw at a value that would otherwise be warned of. */
+  public void failInsteadOfWarning() {
+    failsInsteadOfWarning = true;
+  }
+
+  public boolean hasEnded() {
+    return ended;
   }
 
   public long rowsRead() {
@@ -327,6 +340,7 @@ public final class TextScan implements AutoCloseable {
   }
 
   private void recordFailure(int column, Slice text, @Nullable Object result) {
+    checkMayWarn();
     FilePosition position = records.position();
     if (position.isAtStart()) {
       ConversionFailures only = new ConversionFailures();
@@ -347,7 +361,14 @@ public final class TextScan implements AutoCloseable {
           ScanErrors.withSnifferWarning(
               ScanErrors.badValue(where, column, text), where, requireNonNull(table)));
     } else if (field.startsWith("#") && !(table instanceof FileFormat.SerDe)) {
+      checkMayWarn();
       context.badValues().warn(ScanErrors.failedFormula(range, column, field));
+    }
+  }
+
+  private void checkMayWarn() {
+    if (failsInsteadOfWarning) {
+      throw Diagnostic.fileWarning("a value does not fit its column").toException();
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.duroc.memory;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Divides the memory of one engine: half for stored pages, a quarter for the hash tables and sort
@@ -12,25 +14,33 @@ public final class MemoryBudget {
 
   private final long totalBytes;
   private final int threads;
-  private final boolean sharesDisk;
+
+  /** The budget that a tenant's is a part of. */
+  private final @Nullable MemoryBudget whole;
+
   private final AtomicLong reservedBytes = new AtomicLong();
 
+  /** The most that has been reserved of late. */
+  private final AtomicLong peakBytes = new AtomicLong();
+
+  private volatile Runnable lessSpareListener = () -> {};
+
   public MemoryBudget(long totalBytes, int threads) {
-    this(totalBytes, threads, false);
+    this(totalBytes, threads, null);
   }
 
-  private MemoryBudget(long totalBytes, int threads, boolean sharesDisk) {
-    this.sharesDisk = sharesDisk;
+  private MemoryBudget(long totalBytes, int threads, @Nullable MemoryBudget whole) {
     this.totalBytes = totalBytes;
     this.threads = threads;
+    this.whole = whole;
   }
 
   /**
    * Returns the budget of one user among many, whose executions must also leave free space on the
    * disk.
    */
-  public static MemoryBudget ofTenant(long totalBytes, int threads) {
-    return new MemoryBudget(totalBytes, threads, true);
+  public MemoryBudget ofTenant(long tenantBytes) {
+    return new MemoryBudget(tenantBytes, threads, this);
   }
 
   /** The maximum number of concurrent tasks. */
@@ -53,19 +63,52 @@ public final class MemoryBudget {
     return Math.min(MAX_WORKING_BYTES * threads, totalBytes / 8);
   }
 
+  /** The maximum size of the pages that are kept in memory. */
+  public long pageBytes() {
+    return totalBytes / 2;
+  }
+
+  /** The part of {@link #pageBytes} that no query has needed of late, which a cache may use. */
+  public long spareBytes() {
+    return Math.max(0, pageBytes() - peakBytes.get());
+  }
+
+  /** Sets the action that frees cached data when there are fewer {@link #spareBytes}. */
+  public void onLessSpare(Runnable listener) {
+    lessSpareListener = listener;
+  }
+
+  /** Gives back half of the spare bytes that past queries have taken. */
+  public void forgetHalfOfPeak() {
+    peakBytes.updateAndGet(peak -> Math.max(reservedBytes.get(), peak / 2));
+  }
+
   boolean sharesDisk() {
-    return sharesDisk;
+    return whole != null;
   }
 
   boolean tryReserve(long bytes) {
-    if (reservedBytes.addAndGet(bytes) <= totalBytes / 2) {
+    if (add(bytes) <= pageBytes()) {
       return true;
     }
     release(bytes);
     return false;
   }
 
+  @CanIgnoreReturnValue
+  private long add(long bytes) {
+    if (whole != null) {
+      whole.add(bytes);
+    }
+    long reserved = reservedBytes.addAndGet(bytes);
+    if (reserved > peakBytes.get()) {
+      peakBytes.accumulateAndGet(reserved, Math::max);
+      lessSpareListener.run();
+    }
+    return reserved;
+  }
+
   void release(long bytes) {
-    reservedBytes.addAndGet(-bytes);
+    add(-bytes);
   }
 }

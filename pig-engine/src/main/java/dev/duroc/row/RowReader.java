@@ -25,6 +25,13 @@ public final class RowReader {
   private byte[] bytes = new byte[0];
   private int position;
 
+  /** Reads a row that is one int or long, and not null. */
+  public static long onlyInteger(Slice row) {
+    return row.length() == 1 + Integer.BYTES
+        ? ByteArrays.getInt(row.bytes(), row.from() + 1)
+        : ByteArrays.getLong(row.bytes(), row.from() + 1);
+  }
+
   public void start(Slice row) {
     start(row.bytes(), row.from());
   }

@@ -35,6 +35,22 @@ public final class Slice {
     return set(encoded, 0, encoded.length);
   }
 
+  /** Points at up to {@code count} characters of some UTF-8, after the first {@code skipped}. */
+  public Slice setToCharacters(Slice text, long skipped, long count) {
+    int start = text.after(text.from, skipped);
+    return set(text.bytes, start, text.after(start, count) - start);
+  }
+
+  private int after(int start, long characters) {
+    int at = start;
+    for (long left = characters; left > 0 && at < from + length; left--) {
+      do {
+        at++;
+      } while (at < from + length && (bytes[at] & 0xC0) == 0x80);
+    }
+    return at;
+  }
+
   public byte[] bytes() {
     return bytes;
   }
@@ -49,6 +65,11 @@ public final class Slice {
 
   public int compareWith(Slice other) {
     return ByteArrays.compare(bytes, from, length, other.bytes, other.from, other.length);
+  }
+
+  /** Returns 0 if the slices are equal, and otherwise 1. */
+  public int differsFrom(Slice other) {
+    return sameAs(other.bytes, other.from, other.length) ? 0 : 1;
   }
 
   public boolean sameAs(byte[] other, int otherFrom, int otherLength) {

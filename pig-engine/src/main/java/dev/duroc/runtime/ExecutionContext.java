@@ -2,6 +2,7 @@ package dev.duroc.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.duroc.cache.ColumnCache;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Exceptions;
 import dev.duroc.format.BadValueCollector;
@@ -35,6 +36,7 @@ public final class ExecutionContext implements ScanContext, AutoCloseable {
   private final Map<Integer, Exchange> borrowed = new ConcurrentHashMap<>();
   private final AtomicInteger exchangeCount = new AtomicInteger();
   private final AtomicLong remoteSpilledBytes = new AtomicLong();
+  private volatile @Nullable ColumnCache cache;
   private volatile boolean cancelled;
   private volatile @Nullable ProgressTracker progressTracker;
 
@@ -57,6 +59,15 @@ public final class ExecutionContext implements ScanContext, AutoCloseable {
 
   public MemoryBudget budget() {
     return budget;
+  }
+
+  /** Lets the execution's scans use a column cache. Must be called before any is planned. */
+  public void useCache(ColumnCache columns) {
+    cache = columns;
+  }
+
+  public Optional<ColumnCache> cache() {
+    return Optional.ofNullable(cache);
   }
 
   public Workers workers() {

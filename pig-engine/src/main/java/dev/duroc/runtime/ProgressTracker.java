@@ -41,7 +41,7 @@ public final class ProgressTracker {
 
   /** A file split is weighted by its bytes. The splits of an exchange are roughly equal in size. */
   private static long weightOf(Split split) {
-    return split instanceof Split.OfFile || split instanceof Split.OfLoader ? split.bytes() : 1;
+    return split instanceof Split.InTable || split instanceof Split.OfLoader ? split.bytes() : 1;
   }
 
   /** One task's contribution to the progress of the stage. */
@@ -55,8 +55,8 @@ public final class ProgressTracker {
     private long rowsCounted;
 
     TaskProgress(Split split) {
-      readsFile = split instanceof Split.OfFile || split instanceof Split.OfLoader;
-      measurable = split instanceof Split.OfFile file && file.range().file().splittable();
+      readsFile = split instanceof Split.InTable || split instanceof Split.OfLoader;
+      measurable = split instanceof Split.InTable file && file.range().file().splittable();
       weightLeft = weightOf(split);
     }
 

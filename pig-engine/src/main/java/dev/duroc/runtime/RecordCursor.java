@@ -3,6 +3,7 @@ package dev.duroc.runtime;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.duroc.row.ByteArrayBuilder;
 import dev.duroc.row.ByteArrays;
+import dev.duroc.row.RowCursor;
 import dev.duroc.row.Slice;
 import dev.duroc.value.Bytes;
 
@@ -10,14 +11,11 @@ import dev.duroc.value.Bytes;
  * A cursor over records, each with a key and a payload. In a page, a record is stored as the two
  * lengths, as ints, followed by the key and the payload.
  */
-public abstract class RecordCursor {
+public abstract class RecordCursor extends RowCursor {
   private static final int HEADER_BYTES = 2 * Integer.BYTES;
 
   protected final Slice key = new Slice();
   protected final Slice payload = new Slice();
-
-  /** Moves to the next record, if there is one. */
-  public abstract boolean next();
 
   public final Slice key() {
     return key;

@@ -2,6 +2,7 @@ package dev.duroc.runtime;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import dev.duroc.cache.CachedSplit;
 import dev.duroc.format.FileRange;
 import dev.duroc.value.Bytes;
 import java.io.Serializable;
@@ -34,12 +35,22 @@ public sealed interface Split extends Serializable {
 
     @Override
     default long bytes() {
-      return Math.max(0, Math.min(range().end(), range().file().size()) - range().start());
+      return range().bytes();
     }
   }
 
-  /** A range to be scanned, with the values of the columns that are not in its file, by field. */
-  record OfFile(FileRange range, ImmutableMap<Integer, Object> virtualColumns) implements InFile {}
+  /** A range whose rows are scanned. */
+  sealed interface InTable extends InFile {
+    /** The values of the columns that are not in the file, by field. */
+    ImmutableMap<Integer, Object> virtualColumns();
+  }
+
+  /** A range that is read from its file. */
+  record OfFile(FileRange range, ImmutableMap<Integer, Object> virtualColumns) implements InTable {}
+
+  /** A range that is read from the column cache, or loaded into it. */
+  record OfCache(FileRange range, ImmutableMap<Integer, Object> virtualColumns, CachedSplit columns)
+      implements InTable {}
 
   /**
    * A range that is scanned only for its {@linkplain Task#summarizeQuotes quotes}, not for its

@@ -8,6 +8,7 @@ import dev.duroc.algebra.PigStream;
 import dev.duroc.algebra.Plugin;
 import dev.duroc.algebra.RowRange;
 import dev.duroc.algebra.TupleFunction;
+import dev.duroc.cache.CachedScan;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.ErrorCode;
@@ -48,6 +49,7 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   private final RandomGenerator random;
   private @Nullable TextScan scan;
   private @Nullable BinaryScan batches;
+  private @Nullable CachedScan cachedScan;
   private @Nullable TupleFunction exported;
   private StreamCommandRunner.@Nullable Result commandOutput;
   private Supplier<Optional<String>> inputRow = Optional::empty;
@@ -87,12 +89,27 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   public BinaryScan scanBatches(BinaryScanSpec spec) {
     FileRange range = ((Split.OfFile) split).range();
     batches = new BinaryScan(spec, range, this, sqlClock());
-    setInputRowDescriber(() -> Optional.of("in `" + range.file().name() + "`"));
+    setInputRowDescriber(() -> Optional.of(BinaryScan.describeRowOf(range)));
     return batches;
   }
 
+  /** Opens the task's split in the column cache. */
+  public CachedScan scanCache(Pipeline reader) {
+    Split.OfCache cached = (Split.OfCache) split;
+    CachedScan opened = new CachedScan(cached.columns(), cached.range(), this, this);
+    cachedScan = opened;
+    setInputRowDescriber(() -> opened.describeRow(reader.row));
+    return opened;
+  }
+
+  /** Loads the task's split into the column cache, if it can. */
+  public void loadColumns() {
+    Split.OfCache cached = (Split.OfCache) split;
+    cached.columns().load(cached.range(), this, this);
+  }
+
   public @Nullable Object virtualColumn(int field) {
-    return ((Split.OfFile) split).virtualColumns().get(field);
+    return ((Split.InTable) split).virtualColumns().get(field);
   }
 
   private TextScan scan(ScanSpec spec, FileRange range) {
@@ -177,6 +194,10 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   /** Completes a task that has succeeded. */
   void finish() {
     progress.finish(rowsScanned());
+    if (split instanceof Split.OfFile file
+        && (scan != null ? scan.hasEnded() : batches != null && batches.hasEnded())) {
+      context.cache().ifPresent(cache -> cache.noteReadToEnd(file.range()));
+    }
     if (plugins != null) {
       plugins.finish();
     }
@@ -215,7 +236,9 @@ public final class Task implements ScanContext, FunctionContext, AutoCloseable {
   }
 
   private long rowsScanned() {
-    return scan != null ? scan.rowsRead() : batches != null ? batches.rowsRead() : 0;
+    return scan != null
+        ? scan.rowsRead()
+        : batches != null ? batches.rowsRead() : cachedScan != null ? cachedScan.rowsRead() : 0;
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.duroc.runtime;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -12,6 +11,7 @@ import dev.duroc.diagnostic.Exceptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,10 +20,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs a {@link Stage} on threads of this JVM, which take its tasks in order. Each job has its own
- * threads, so that a job with a slow reader does not block other jobs.
- */
+/** Runs a {@link Stage} on threads of the {@link WorkerPool}, which take its tasks in order. */
 public final class ThreadJob implements Job {
   /** A UDF may never return, so its thread is abandoned after this time. */
   private static final Duration PLUGIN_STOP_TIMEOUT = Duration.ofSeconds(3);
@@ -38,7 +35,7 @@ public final class ThreadJob implements Job {
   private final long seed;
   private final int firstTask;
   private final List<Work> work = new ArrayList<>();
-  private final List<Thread> threads = new ArrayList<>();
+  private CountDownLatch running = new CountDownLatch(0);
   private final OrderedOutput output;
   private final ProgressTracker progressTracker;
   private final AtomicInteger tasksTaken = new AtomicInteger();
@@ -97,11 +94,14 @@ public final class ThreadJob implements Job {
 
   /** Starts the job on at most {@code threadCount} threads. */
   public ThreadJob start(int threadCount) {
-    for (int i = 0; i < Math.min(threadCount, work.size()); i++) {
-      Thread thread = new Thread(this::takeTasks, "duroc-worker");
-      thread.setDaemon(true);
-      threads.add(thread);
-      thread.start();
+    int count = Math.min(threadCount, work.size());
+    running = new CountDownLatch(count);
+    for (int i = 0; i < count; i++) {
+      if (context.hasPlugins()) {
+        WorkerPool.executeAlone(this::takeTasks);
+      } else {
+        WorkerPool.execute(this::takeTasks);
+      }
     }
     return this;
   }
@@ -137,6 +137,9 @@ public final class ThreadJob implements Job {
       }
     } catch (RuntimeException | Error e) {
       stop(e);
+    } finally {
+      Cancellation.checkWith(() -> {});
+      running.countDown();
     }
   }
 
@@ -179,13 +182,10 @@ public final class ThreadJob implements Job {
   @Override
   public void close() {
     stop(Exceptions.cancelled());
-    Stopwatch waited = Stopwatch.createStarted();
-    for (Thread thread : threads) {
-      if (context.hasPlugins()) {
-        Uninterruptibles.joinUninterruptibly(thread, PLUGIN_STOP_TIMEOUT.minus(waited.elapsed()));
-      } else {
-        Uninterruptibles.joinUninterruptibly(thread);
-      }
+    if (context.hasPlugins()) {
+      boolean unused = Uninterruptibles.awaitUninterruptibly(running, PLUGIN_STOP_TIMEOUT);
+    } else {
+      Uninterruptibles.awaitUninterruptibly(running);
     }
   }
 }

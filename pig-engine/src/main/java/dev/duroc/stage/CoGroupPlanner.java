@@ -79,7 +79,7 @@ final class CoGroupPlanner {
                       StageRunner.records(sorted, block.code()),
                       Expressions.constant(inputCount),
                       reader));
-          CodeBlock each = PipelineBuilder.loopOver(groups, block);
+          CodeBlock each = PipelineBuilder.consumeAll(groups, block);
           GeneratedRow bags =
               (input, where) ->
                   GeneratedValue.of(

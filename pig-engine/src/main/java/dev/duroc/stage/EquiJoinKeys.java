@@ -1,6 +1,7 @@
 package dev.duroc.stage;
 
 import com.google.common.collect.Lists;
+import dev.duroc.algebra.PhysicalType;
 import dev.duroc.codegen.BooleanExpressions;
 import dev.duroc.codegen.CodeBlock;
 import dev.duroc.codegen.ComparisonGenerator;
@@ -108,5 +109,17 @@ record EquiJoinKeys(List<Key> keys, RexNode residual) {
           writer,
           block);
     }
+  }
+
+  /** The types of the first keys, as far as they are integers that null does not match. */
+  List<PhysicalType> leadingIntegers() {
+    return keys.stream()
+        .takeWhile(key -> !key.nullsMatch())
+        .map(
+            key ->
+                ComparisonGenerator.commonType(
+                    key.sides().get(0).getType(), key.sides().get(1).getType()))
+        .takeWhile(type -> type == PhysicalType.INT || type == PhysicalType.LONG)
+        .toList();
   }
 }

@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.common.math.LongMath;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.PigAggregates;
 import dev.duroc.algebra.PluginAggregate;
@@ -14,6 +15,7 @@ import dev.duroc.codegen.GeneratedRow;
 import dev.duroc.codegen.GeneratedValue;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.optimize.OrderedAggregate;
+import dev.duroc.runtime.ExchangeHandle;
 import dev.duroc.runtime.aggregate.AccumulatorFactory;
 import dev.duroc.runtime.aggregate.AccumulatorKind;
 import dev.duroc.runtime.aggregate.FinalAggregator;
@@ -33,6 +35,7 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans an {@link Aggregate} in two phases: each task aggregates its own rows, and the partial
@@ -49,6 +52,8 @@ final class HashAggregatePlanner {
    */
   private record Input(
       AccumulatorFactory factory, List<Integer> arguments, int filter, int output) {}
+
+  private static final int MAX_ORDINAL_KEYS = 8;
 
   private final Aggregate aggregate;
 
@@ -140,13 +145,7 @@ final class HashAggregatePlanner {
     ClassBuilder code = block.code();
     Expression aggregator =
         StageRunner.newSink(block, PartialAggregator.class, partials, factories(code));
-    Expression key = RowPacker.newWriter(block);
-    for (int field : Iterables.concat(exactKeys, inexactKeys)) {
-      GeneratedValue value = row.get(aggregate.getGroupSet().nth(field), block);
-      KeyGenerator.writeHashed(value, PhysicalType.of(outputType(field)), key, block);
-    }
-    Expression group =
-        block.toVariable(Expressions.call(aggregator, "group", RowPacker.slice(key)));
+    Expression group = findGroup(row, aggregator, block);
     for (int i = 0; i < accumulators.size(); i++) {
       Input input = accumulators.get(i);
       Expression state = Expressions.call(aggregator, "accumulator", Expressions.constant(i));
@@ -159,6 +158,47 @@ final class HashAggregatePlanner {
     }
   }
 
+  /**
+   * Generates the lookup of a row's group: in an array if its key has a small ordinal, and else by
+   * hash.
+   */
+  private Expression findGroup(GeneratedRow row, Expression aggregator, CodeBlock block) {
+    Expression group = block.toVariable(Expressions.constant(-1));
+    CodeBlock unknown = block;
+    GeneratedRow.Ordinal ordinal = ordinalOfKey(row);
+    if (ordinal != null) {
+      block
+          .when(block.code().once(Expressions.call(aggregator, "useOrdinals", ordinal.count())))
+          .assign(group, Expressions.call(aggregator, "groupAt", ordinal.value()));
+      unknown = block.when(Expressions.lessThan(group, Expressions.constant(0)));
+    }
+    Expression key = RowPacker.newWriter(unknown);
+    for (int field : Iterables.concat(exactKeys, inexactKeys)) {
+      GeneratedValue value = row.get(aggregate.getGroupSet().nth(field), unknown);
+      KeyGenerator.writeHashed(value, PhysicalType.of(outputType(field)), key, unknown);
+    }
+    unknown.assign(group, Expressions.call(aggregator, "group", RowPacker.slice(key)));
+    return group;
+  }
+
+  private GeneratedRow.@Nullable Ordinal ordinalOfKey(GeneratedRow row) {
+    GeneratedRow.Ordinal all =
+        new GeneratedRow.Ordinal(Expressions.constant(0), Expressions.constant(1L));
+    for (int field : aggregate.getGroupSet()) {
+      GeneratedRow.Ordinal part = row.ordinal(field);
+      if (part == null || aggregate.getGroupCount() > MAX_ORDINAL_KEYS) {
+        return null;
+      }
+      all =
+          new GeneratedRow.Ordinal(
+              Expressions.add(
+                  Expressions.multiply(all.value(), Expressions.convert_(part.count(), int.class)),
+                  part.value()),
+              Expressions.call(LongMath.class, "saturatedMultiply", all.count(), part.count()));
+    }
+    return all;
+  }
+
   private void add(
       Input input, Expression state, Expression group, GeneratedRow row, CodeBlock block) {
     CodeBlock wanted =
@@ -167,17 +207,13 @@ final class HashAggregatePlanner {
             : block.when(row.get(input.filter(), block).as(boolean.class, block).isTrue());
     List<GeneratedValue> arguments =
         input.arguments().stream().map(field -> row.get(field, wanted)).toList();
-    Expression value =
-        input.factory() == AccumulatorKind.COUNT
-            ? Expressions.constant(1L)
-            : arguments
-                .get(0)
-                .asType(outputType(input.output()), wanted)
-                .as(input.factory().stateClass(), wanted)
-                .content();
-    wanted
-        .when(BooleanExpressions.not(BooleanExpressions.anyNull(arguments)))
-        .call(state, "add", group, value);
+    CodeBlock present = wanted.when(BooleanExpressions.not(BooleanExpressions.anyNull(arguments)));
+    if (input.factory() == AccumulatorKind.COUNT) {
+      present.call(state, "increment", group);
+    } else {
+      GeneratedValue value = arguments.get(0).asType(outputType(input.output()), present);
+      present.call(state, "add", group, value.as(input.factory().stateClass(), present).content());
+    }
   }
 
   private void merge(PartitionedExchange partials, CodeBlock block, RowConsumer next) {
@@ -187,10 +223,10 @@ final class HashAggregatePlanner {
             Expressions.new_(
                 FinalAggregator.class,
                 ClassBuilder.TASK,
-                StageRunner.records(partials, block.code()),
+                StageRunner.idOf(partials, ExchangeHandle.Role.READS, block.code()),
                 factories(block.code()),
                 keyless));
-    CodeBlock each = PipelineBuilder.loopOver(groups, block);
+    CodeBlock each = PipelineBuilder.consumeAll(groups, block);
     GeneratedRow keys =
         RowPacker.of(aggregate.getRowType(), exactKeys)
             .unpack(Expressions.call(groups, "key"), each);

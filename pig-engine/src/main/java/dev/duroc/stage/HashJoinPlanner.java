@@ -1,309 +1,232 @@
 package dev.duroc.stage;
 
-import dev.duroc.codegen.BooleanExpressions;
-import dev.duroc.codegen.ClassBuilder;
-import dev.duroc.codegen.CodeBlock;
-import dev.duroc.codegen.ExpressionCompiler;
-import dev.duroc.codegen.GeneratedRow;
-import dev.duroc.codegen.GeneratedValue;
+import static java.util.Objects.requireNonNull;
+
+import dev.duroc.algebra.PhysicalType;
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.memory.MemoryBudget;
 import dev.duroc.optimize.join.CardinalityEstimator;
+import dev.duroc.row.IntegerKeySet;
 import dev.duroc.runtime.ExchangeHandle;
-import dev.duroc.runtime.ExecutionContext;
 import dev.duroc.runtime.hash.BloomFilter;
-import dev.duroc.runtime.hash.HashJoinProbe;
 import dev.duroc.runtime.hash.PartitionedExchange;
-import dev.duroc.runtime.hash.ShuffleWriter;
 import dev.duroc.stage.pipeline.PipelineBuilder;
-import dev.duroc.stage.pipeline.RowConsumer;
-import dev.duroc.stage.pipeline.RowPacker;
-import dev.duroc.stage.pipeline.SharedConsumer;
 import dev.duroc.stage.pipeline.StageRunner;
 import dev.duroc.stage.required.RequiredProperties;
 import java.util.List;
-import java.util.Map;
-import org.apache.calcite.linq4j.tree.Expression;
-import org.apache.calcite.linq4j.tree.Expressions;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.type.RelDataTypeField;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Plans a {@link Join} as a hash join. The build side is executed first and loaded into a hash
  * table. If the table is small, it is broadcast to all tasks and the probe side streams past it
  * without a shuffle. Otherwise both sides are partitioned, and each task joins some of the
- * partitions. With no equi-join keys, all rows have the same empty key.
+ * partitions. The side that runs second is filtered by the keys of the first. With no equi-join
+ * keys, all rows have the same empty key.
  */
 final class HashJoinPlanner {
   private static final int LEFT = 0;
   private static final int RIGHT = 1;
 
   /**
-   * A right side up to this size is the build side whatever the size of the left, so that rows keep
-   * the left side's order.
+   * A side that reads no more than this is not worth filtering. A right side of this size is the
+   * build side whatever the size of the left, so that rows keep the left side's order.
    */
   private static final double SMALL_BYTES = 1 << 20;
 
-  /**
-   * How many times more rows the build side must be estimated to have for the probe side to run
-   * first and supply a runtime filter.
-   */
+  /** How many times more rows the build side must have for the probe side to run first. */
   private static final int RUNTIME_FILTER_RATIO = 2;
+
+  /** The cost of hashing a row, as a number of bytes to be copied. */
+  private static final int ROW_OVERHEAD_BYTES = 40;
 
   private final Join join;
   private final RequiredProperties required;
+  private final PlanExecutor executor;
+  private final StageRunner stages;
+  private final CardinalityEstimator sizes;
   private final EquiJoinKeys keys;
-  private final int build;
-  private final int probe;
 
-  private HashJoinPlanner(Join join, RequiredProperties required, int build) {
+  private HashJoinPlanner(Join join, RequiredProperties required, PlanExecutor executor) {
     this.join = join;
     this.required = required;
+    this.executor = executor;
+    this.stages = executor.stages();
+    this.sizes = executor.estimator();
     this.keys = EquiJoinKeys.of(join);
-    this.build = build;
-    this.probe = 1 - build;
   }
 
   static PipelineBuilder plan(Join join, RequiredProperties required, PlanExecutor executor) {
-    int build =
-        switch (join.getJoinType()) {
-          case LEFT, SEMI, ANTI, LEFT_MARK -> RIGHT;
-          case RIGHT -> LEFT;
-          case INNER, FULL -> {
-            CardinalityEstimator sizes = executor.estimator();
-            double right = sizes.bytes(join.getRight());
-            yield right > SMALL_BYTES && sizes.bytes(join.getLeft()) < right ? LEFT : RIGHT;
-          }
-          default ->
-              throw Diagnostic.unsupported("a join of the kind " + join.getJoinType())
-                  .toException();
-        };
-    return new HashJoinPlanner(join, required, build).plan(executor);
+    HashJoinPlanner planner = new HashJoinPlanner(join, required, executor);
+    return planner.plan(planner.buildSide());
   }
 
-  private PipelineBuilder plan(PlanExecutor executor) {
-    StageRunner stages = executor.stages();
-    CardinalityEstimator sizes = executor.estimator();
-    // The side that must be the build side may be much the larger, and is then filtered by the
-    // probe side's keys.
+  private int buildSide() {
+    return switch (join.getJoinType()) {
+      case LEFT, SEMI, ANTI, LEFT_MARK -> RIGHT;
+      case RIGHT -> LEFT;
+      case INNER, FULL ->
+          isLarge(RIGHT) && costOfRunningFirst(LEFT) < costOfRunningFirst(RIGHT) ? LEFT : RIGHT;
+      default ->
+          throw Diagnostic.unsupported("a join of the kind " + join.getJoinType()).toException();
+    };
+  }
+
+  private PipelineBuilder plan(int build) {
+    int probe = 1 - build;
+    // The side that must be the build side may be much the larger.
     boolean probeFirst =
-        acceptsRuntimeFilter(build)
-            && sizes.bytes(join.getInput(build)) > SMALL_BYTES
-            && RUNTIME_FILTER_RATIO * sizes.rows(join.getInput(probe))
-                < sizes.rows(join.getInput(build));
-    PartitionedExchange probeExchange = probeFirst ? shuffle(probe, null, executor) : null;
-    PartitionedExchange buildExchange = shuffle(build, probeExchange, executor);
-    if (IndexJoinPlanner.beatsHashing(join, buildExchange, stages)) {
-      PartitionedExchange probed = probeExchange;
+        join.getJoinType() != JoinRelType.INNER
+            && acceptsRuntimeFilter(build)
+            && RUNTIME_FILTER_RATIO * sizes.rows(join.getInput(probe)) < unfilteredRows(build);
+    PartitionedExchange probed = probeFirst ? shuffle(probe, null) : null;
+    PartitionedExchange built = shuffle(build, probed);
+    HashJoinGenerator code = generator(build);
+    Supplier<PipelineBuilder> shuffledProbe =
+        () -> stages.readAll(requireNonNull(probed), code.packer(probe));
+    if (IndexJoinPlanner.beatsHashing(join, built, stages)) {
       return IndexJoinPlanner.plan(
           join,
           required,
           build,
-          stages.readAll(buildExchange, packer(build)),
-          () ->
-              probed == null
-                  ? executor.input(join, probe, required)
-                  : stages.readAll(probed, packer(probe)),
+          stages.readAll(built, code.packer(build)),
+          probed == null ? () -> executor.input(join, probe, required) : shuffledProbe,
           stages);
     }
-
     // Only a task that sees every probe row for a key can tell that a build row is unmatched.
     boolean broadcast =
-        !keepsUnmatched(build)
-            && (buildExchange.fitsBroadcastTable(stages.run().budget()) || keys.keys().isEmpty());
-    if (probeExchange == null && broadcast) {
-      return input(
-              probe, RuntimeFilter.savesWork(join.getInput(probe)) ? buildExchange : null, executor)
-          .then(probeStep(buildExchange, false))
-          .reading(buildExchange);
+        !HashJoinGenerator.keepsUnmatched(join, build)
+            && (built.fitsBroadcastTable(stages.run().budget()) || keys.keys().isEmpty());
+    if (probed == null && broadcast) {
+      return input(probe, built, /* shuffled= */ false)
+          .then(code.probeStep(built, false, denseKeys(built)))
+          .reading(built);
     }
-    probeExchange = probeExchange == null ? shuffle(probe, buildExchange, executor) : probeExchange;
+    PartitionedExchange streamed = probed == null ? shuffle(probe, built) : probed;
+    // Now that both sizes are known, the table may be better made of the other side.
+    return join.getJoinType().projectsRight()
+            && join.getJoinType() != JoinRelType.LEFT_MARK
+            && !keys.keys().isEmpty()
+            && isLarge(build)
+            && 2 * sizeOf(streamed) < sizeOf(built)
+        ? joinPartitions(probe, streamed, built)
+        : joinPartitions(build, built, streamed);
+  }
+
+  private PipelineBuilder joinPartitions(
+      int build, PartitionedExchange built, PartitionedExchange streamed) {
+    HashJoinGenerator code = generator(build);
     ExchangeHandle.Role role =
-        keepsUnmatched(build) ? ExchangeHandle.Role.READS : ExchangeHandle.Role.STREAMS;
+        HashJoinGenerator.keepsUnmatched(join, build)
+            ? ExchangeHandle.Role.READS
+            : ExchangeHandle.Role.STREAMS;
     return StageRunner.read(
-            probeExchange,
+            streamed,
             role,
-            stages.splitPartitions(buildExchange, List.of(probeExchange)),
-            packer(probe))
-        .then(probeStep(buildExchange, true))
-        .reading(buildExchange);
+            stages.splitPartitions(built, List.of(streamed)),
+            code.packer(1 - build))
+        .then(code.probeStep(built, true, null))
+        .reading(built);
+  }
+
+  private static long sizeOf(PartitionedExchange side) {
+    return side.bytes(0, side.partitionCount()) + side.rows() * ROW_OVERHEAD_BYTES;
+  }
+
+  private double costOfRunningFirst(int side) {
+    RelNode plan = join.getInput(side);
+    return unfilteredRows(side)
+        * (ROW_OVERHEAD_BYTES
+            + CardinalityEstimator.rowBytes(plan, required.onInput(join, side).fields(plan)));
+  }
+
+  /**
+   * The rows that a side hashes if no runtime filter reaches it: its own, and those that it groups.
+   */
+  private double unfilteredRows(int side) {
+    RelNode plan = join.getInput(side);
+    return sizes.rows(plan)
+        + (acceptsRuntimeFilter(side)
+            ? RuntimeFilter.aggregatesAbove(plan, keys.fields(side)).stream()
+                .mapToDouble(aggregate -> sizes.rows(aggregate.getInput()))
+                .sum()
+            : 0);
+  }
+
+  private boolean isLarge(int side) {
+    return isLarge(join.getInput(side));
+  }
+
+  private boolean isLarge(RelNode plan) {
+    return sizes.bytes(plan) > SMALL_BYTES
+        || (!keys.keys().isEmpty() && plan.getInputs().stream().anyMatch(this::isLarge));
   }
 
   private boolean acceptsRuntimeFilter(int side) {
-    return !keepsUnmatched(side) && !keys.fields(side).isEmpty();
+    return !HashJoinGenerator.keepsUnmatched(join, side)
+        && !keys.fields(side).isEmpty()
+        && isLarge(side);
   }
 
-  /**
-   * Plans one side, with a runtime filter on the keys of {@code other} if that side has run and a
-   * filter is worthwhile.
-   */
-  private PipelineBuilder input(
-      int side, @Nullable PartitionedExchange other, PlanExecutor executor) {
-    RelNode plan = join.getInput(side);
-    if (other != null
-        && acceptsRuntimeFilter(side)
-        && executor.estimator().bytes(plan) > SMALL_BYTES
-        && isBloomFilterCheap(other, executor.stages().run())) {
-      plan = RuntimeFilter.pushDown(plan, keys.fields(side), keys, other);
-    }
-    return executor.plan(plan, required.onInput(join, side));
-  }
-
-  /**
-   * Whether a Bloom filter of the keys is cheap enough. Each remote machine fetches the whole
-   * exchange to build it.
-   */
-  private static boolean isBloomFilterCheap(PartitionedExchange keys, ExecutionContext context) {
-    return keys.rows() * BloomFilter.BYTES_PER_KEY < context.budget().workingBytes() / 4
-        && (!context.workers().areRemote() || keys.fitsBroadcastTable(context.budget()));
-  }
-
-  private boolean keepsUnmatched(int side) {
-    JoinRelType type = join.getJoinType();
-    return side == LEFT
-        ? type.generatesNullsOnRight() || type == JoinRelType.ANTI || type == JoinRelType.LEFT_MARK
-        : type.generatesNullsOnLeft();
-  }
-
-  private RowPacker packer(int side) {
-    return RowPacker.of(join.getInput(side), required.onInput(join, side));
-  }
-
-  private PartitionedExchange shuffle(
-      int side, @Nullable PartitionedExchange other, PlanExecutor executor) {
-    PipelineBuilder input = input(side, other, executor);
-    PartitionedExchange exchange = executor.stages().newPartitions(!keys.keys().isEmpty());
-    RowConsumer sink =
-        (block, row) -> {
-          Expression key = RowPacker.newWriter(block);
-          Expression canMatch = keys.write(side, RowOperators.compiler(join, row), key, block);
-          CodeBlock kept = keepsUnmatched(side) ? block : block.when(canMatch);
-          Expression payload = packer(side).pack(row, kept);
-          kept.call(
-              StageRunner.newSink(block, ShuffleWriter.class, exchange),
-              "add",
-              RowPacker.slice(key),
-              RowPacker.slice(payload));
-        };
-    executor.stages().run(input, sink);
+  private PartitionedExchange shuffle(int side, @Nullable PartitionedExchange other) {
+    PipelineBuilder input = input(side, other, /* shuffled= */ true);
+    PartitionedExchange exchange = stages.newPartitions(!keys.keys().isEmpty());
+    stages.run(input, generator(side).shuffleSink(side, exchange));
     return exchange;
   }
 
-  private PipelineBuilder.Step probeStep(PartitionedExchange buildExchange, boolean partitioned) {
-    return (block, row, next) -> {
-      Expression table =
-          block
-              .code()
-              .newObject(
-                  HashJoinProbe.class,
-                  ClassBuilder.TASK,
-                  StageRunner.idOf(
-                      buildExchange,
-                      partitioned ? ExchangeHandle.Role.READS : ExchangeHandle.Role.LOOKS_UP,
-                      block.code()),
-                  Expressions.constant(partitioned));
-      if (join.getJoinType().projectsRight()) {
-        generateJoin(row, table, block, next);
-      } else {
-        generateSemiJoin(row, table, block, next);
+  /**
+   * Plans one side, with runtime filters on the keys of {@code other} if that side has run and they
+   * are worthwhile.
+   */
+  private PipelineBuilder input(int side, @Nullable PartitionedExchange other, boolean shuffled) {
+    RelNode plan = join.getInput(side);
+    if (other != null && acceptsRuntimeFilter(side) && isFilterCheap(other)) {
+      List<IntegerKeySet> sets = keySets(other);
+      for (int key = 0; key < sets.size(); key++) {
+        plan = RuntimeFilter.byKeySet(plan, keys.fields(side).get(key), sets.get(key));
       }
-    };
-  }
-
-  /** Generates an inner or outer join. */
-  private void generateJoin(GeneratedRow row, Expression table, CodeBlock block, RowConsumer next) {
-    CodeBlock afterwards = block.code().newPhase();
-    RowConsumer output =
-        join.getJoinType() == JoinRelType.INNER
-            ? next
-            : new SharedConsumer(required.fields(join), next);
-    Expression matched = block.toVariable(BooleanExpressions.FALSE);
-    forEachCandidate(
-        row,
-        table,
-        BooleanExpressions.TRUE,
-        block,
-        (each, pair) -> {
-          CodeBlock match = RowOperators.compiler(join, pair).whenTrue(keys.residual(), each);
-          match.assign(matched, BooleanExpressions.TRUE);
-          if (keepsUnmatched(build)) {
-            match.call(table, "markMatched");
-          }
-          output.accept(match, pair);
-        });
-    if (keepsUnmatched(probe)) {
-      output.accept(block.when(BooleanExpressions.not(matched)), pair(row, nulls(build)));
-    }
-    if (keepsUnmatched(build)) {
-      CodeBlock each = afterwards.loop(Expressions.call(table, "nextUnmatched"));
-      output.accept(each, pair(nulls(probe), unpack(table, each)));
-    }
-  }
-
-  /** Generates a semi, anti or mark join, which checks only whether a row has a match. */
-  private void generateSemiJoin(
-      GeneratedRow row, Expression table, CodeBlock block, RowConsumer next) {
-    Expression matched = block.toVariable(BooleanExpressions.FALSE);
-    Expression sawNull = block.toVariable(BooleanExpressions.FALSE);
-    forEachCandidate(
-        row,
-        table,
-        BooleanExpressions.not(matched),
-        block,
-        (each, pair) -> {
-          GeneratedValue residual =
-              RowOperators.compiler(join, pair)
-                  .compile(keys.residual(), each)
-                  .as(boolean.class, each);
-          each.assign(matched, residual.isTrue());
-          each.assign(sawNull, BooleanExpressions.or(sawNull, residual.isNull()));
-        });
-    switch (join.getJoinType()) {
-      case SEMI -> next.accept(block.when(matched), row);
-      case ANTI -> next.accept(block.when(BooleanExpressions.not(matched)), row);
-      default -> {
-        GeneratedValue mark =
-            new GeneratedValue(
-                block.toVariable(BooleanExpressions.and(BooleanExpressions.not(matched), sawNull)),
-                matched);
-        next.accept(block, pair(row, GeneratedRow.of(Map.of(0, mark))));
+      if (sets.size() < keys.keys().size() && (shuffled || RuntimeFilter.savesWork(plan))) {
+        plan = RuntimeFilter.byBloomFilter(plan, keys.fields(side), keys, other);
       }
     }
+    RequiredProperties ofSide = required.onInput(join, side);
+    return executor.plan(plan, shuffled ? ofSide.exhaustively() : ofSide);
   }
 
   /**
-   * Generates the loop over the build rows that have the key of {@code row}. It runs while {@code
-   * wantsMore} is true.
+   * Whether a filter of a side's keys is cheap enough. Each remote machine fetches the whole
+   * exchange to build it.
    */
-  private void forEachCandidate(
-      GeneratedRow row, Expression table, Expression wantsMore, CodeBlock block, RowConsumer body) {
-    Expression key = RowPacker.newWriter(block);
-    Expression canMatch = keys.write(probe, RowOperators.compiler(join, row), key, block);
-    CodeBlock found =
-        block.when(
-            BooleanExpressions.and(
-                canMatch, Expressions.call(table, "find", RowPacker.slice(key))));
-    GeneratedRow materialized = row.materialize(packer(probe).fields().keySet(), found);
-    CodeBlock each = found.loop(BooleanExpressions.and(wantsMore, Expressions.call(table, "next")));
-    body.accept(each, pair(materialized, unpack(table, each)));
+  private boolean isFilterCheap(PartitionedExchange side) {
+    MemoryBudget budget = stages.run().budget();
+    return side.rows() * BloomFilter.BYTES_PER_KEY < budget.workingBytes() / 4
+        && (!stages.run().workers().areRemote() || side.fitsBroadcastTable(budget));
   }
 
-  private GeneratedRow unpack(Expression table, CodeBlock block) {
-    return packer(build).unpack(Expressions.call(table, "payload"), block);
+  /** The sets of the first keys of a side that has run, as far as they are integers. */
+  private List<IntegerKeySet> keySets(PartitionedExchange side) {
+    List<PhysicalType> types = keys.leadingIntegers();
+    return types.isEmpty() || stages.run().workers().areRemote()
+        ? List.of()
+        : side.integerKeys(types, stages.run());
   }
 
-  private GeneratedRow nulls(int side) {
-    List<RelDataTypeField> fields = join.getInput(side).getRowType().getFieldList();
-    return (field, block) ->
-        GeneratedValue.nullOf(ExpressionCompiler.classOf(fields.get(field).getType()));
+  /**
+   * The set of the build side's keys, if they are single integers that an array can be indexed by.
+   */
+  private @Nullable IntegerKeySet denseKeys(PartitionedExchange built) {
+    boolean mayBeSkewed =
+        built.bytes(0, built.partitionCount()) > stages.run().budget().broadcastBytes();
+    return keys.keys().size() != 1 || mayBeSkewed
+        ? null
+        : keySets(built).stream().filter(IntegerKeySet::isExact).findFirst().orElse(null);
   }
 
-  private GeneratedRow pair(GeneratedRow probeRow, GeneratedRow buildRow) {
-    int leftWidth = join.getLeft().getRowType().getFieldCount();
-    return build == RIGHT
-        ? GeneratedRow.concat(probeRow, leftWidth, buildRow)
-        : GeneratedRow.concat(buildRow, leftWidth, probeRow);
+  private HashJoinGenerator generator(int build) {
+    return new HashJoinGenerator(join, required, keys, build);
   }
 }

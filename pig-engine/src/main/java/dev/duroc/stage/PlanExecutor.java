@@ -216,7 +216,7 @@ public final class PlanExecutor {
       return TokenizePlanner.plan(flatten, required, this)
           .orElseGet(() -> input(node, 0, required).then(RowOperators.flatten(flatten, required)));
     } else if (node instanceof RuntimeFilter runtimeFilter) {
-      return input(node, 0, required).then(runtimeFilter.step());
+      return runtimeFilter.plan(required, this);
     } else if (node instanceof Union union && union.all) {
       return PipelineBuilder.union(
           IntStream.range(0, union.getInputs().size())

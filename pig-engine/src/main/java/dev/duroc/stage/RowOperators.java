@@ -64,6 +64,13 @@ final class RowOperators {
                   ? row.tupleFields(input.getIndex())
                   : null;
             }
+
+            @Override
+            public @Nullable Ordinal ordinal(int field) {
+              return project.getProjects().get(field) instanceof RexInputRef input
+                  ? row.ordinal(input.getIndex())
+                  : null;
+            }
           };
       for (Map.Entry<Integer, RexNode> used : required.expressions(project).entrySet()) {
         if (used.getValue() instanceof RexCall tuple && tuple.isA(SqlKind.ROW)) {

@@ -7,16 +7,23 @@ import dev.duroc.codegen.BooleanExpressions;
 import dev.duroc.codegen.ClassBuilder;
 import dev.duroc.codegen.CodeBlock;
 import dev.duroc.codegen.GeneratedRow;
+import dev.duroc.row.IntegerKeySet;
 import dev.duroc.runtime.Exchange;
 import dev.duroc.runtime.ExchangeHandle;
 import dev.duroc.runtime.hash.BloomFilter;
 import dev.duroc.stage.pipeline.PipelineBuilder;
 import dev.duroc.stage.pipeline.RowPacker;
 import dev.duroc.stage.pipeline.StageRunner;
+import dev.duroc.stage.required.RequiredProperties;
+import dev.duroc.stage.scan.JoinKeyPredicate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.Aggregate;
@@ -25,44 +32,100 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 
 /**
- * A Bloom filter on join keys, pushed down to where the keys are first available. It discards most
- * rows that the join would not match, so the operators in between have far less to group, shuffle
- * or join.
+ * A filter by the keys of a join's other side, pushed down towards the scan. It discards most rows
+ * that the join would not match, so the operators in between have far less to group, shuffle or
+ * join. Integers are tested against a set, which the scan also gets; other keys against a Bloom
+ * filter.
  */
 public final class RuntimeFilter extends SingleRel {
-  private final List<Integer> fields;
-  private final EquiJoinKeys keys;
-  private final Exchange otherSide;
+  private final PipelineBuilder.Step step;
+  private final List<RexNode> predicates;
 
-  private RuntimeFilter(
-      RelNode input, List<Integer> fields, EquiJoinKeys keys, Exchange otherSide) {
+  private RuntimeFilter(RelNode input, PipelineBuilder.Step step, List<RexNode> predicates) {
     super(input.getCluster(), input.getTraitSet(), input);
-    this.fields = fields;
-    this.keys = keys;
-    this.otherSide = otherSide;
+    this.step = step;
+    this.predicates = predicates;
   }
 
   /**
-   * Returns {@code node} with a filter of {@code fields} by the keys of {@code otherSide}, pushed
-   * down as far as possible.
+   * Returns {@code node} with a filter of {@code fields} by a Bloom filter of the keys of {@code
+   * otherSide}.
    */
-  static RelNode pushDown(
+  static RelNode byBloomFilter(
       RelNode node, List<Integer> fields, EquiJoinKeys keys, Exchange otherSide) {
-    for (int input = 0; input < node.getInputs().size(); input++) {
-      List<Integer> below = new ArrayList<>();
-      for (int field : fields) {
-        below.add(origin(node, input, field));
+    return pushDown(
+        node,
+        fields,
+        (input, below) -> new RuntimeFilter(input, probe(below, keys, otherSide), List.of()));
+  }
+
+  /** Returns {@code node} with a filter of one field by a set of integers. */
+  static RelNode byKeySet(RelNode node, int field, IntegerKeySet keys) {
+    return pushDown(
+        node,
+        List.of(field),
+        (input, below) -> {
+          RexNode predicate = new JoinKeyPredicate(below.get(0), keys).over(input);
+          return new RuntimeFilter(
+              input,
+              (block, row, next) ->
+                  next.accept(RowOperators.compiler(input, row).whenTrue(predicate, block), row),
+              List.of(predicate));
+        });
+  }
+
+  /** The aggregates that a filter of some fields would be pushed below. */
+  static List<Aggregate> aggregatesAbove(RelNode node, List<Integer> fields) {
+    List<Aggregate> passed = new ArrayList<>();
+    RelNode current = node;
+    for (Optional<Origin> origin = origin(node, fields);
+        origin.isPresent();
+        origin = origin(current, origin.get().fields())) {
+      if (current instanceof Aggregate aggregate) {
+        passed.add(aggregate);
       }
-      if (!below.contains(-1)) {
-        List<RelNode> inputs = new ArrayList<>(node.getInputs());
-        inputs.set(input, pushDown(inputs.get(input), below, keys, otherSide));
-        return node.copy(node.getTraitSet(), inputs);
-      }
+      current = current.getInput(origin.get().input());
     }
-    return new RuntimeFilter(node, fields, keys, otherSide);
+    return passed;
+  }
+
+  private static RelNode pushDown(
+      RelNode node,
+      List<Integer> fields,
+      BiFunction<RelNode, List<Integer>, RuntimeFilter> filter) {
+    Origin origin = origin(node, fields).orElse(null);
+    if (origin == null) {
+      return filter.apply(node, fields);
+    }
+    List<RelNode> inputs = new ArrayList<>(node.getInputs());
+    inputs.set(origin.input(), pushDown(inputs.get(origin.input()), origin.fields(), filter));
+    return node.copy(node.getTraitSet(), inputs);
+  }
+
+  /** The fields of one of a node's inputs by which it can be filtered in the node's place. */
+  private record Origin(int input, List<Integer> fields) {}
+
+  private static Optional<Origin> origin(RelNode node, List<Integer> fields) {
+    return IntStream.range(0, node.getInputs().size())
+        .mapToObj(
+            input ->
+                new Origin(
+                    input, fields.stream().map(field -> origin(node, input, field)).toList()))
+        .filter(origin -> !origin.fields().contains(-1))
+        .findFirst();
+  }
+
+  PipelineBuilder plan(RequiredProperties required, PlanExecutor executor) {
+    return executor.plan(getInput(), required.filteredBy(predicates)).then(step);
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return new RuntimeFilter(sole(inputs), step, predicates);
   }
 
   /**
@@ -72,7 +135,8 @@ public final class RuntimeFilter extends SingleRel {
   static boolean savesWork(RelNode node) {
     return node instanceof Join
         || node instanceof Aggregate
-        || ((node instanceof Project || node instanceof Filter) && savesWork(node.getInput(0)));
+        || ((node instanceof Project || node instanceof Filter || node instanceof RuntimeFilter)
+            && savesWork(node.getInput(0)));
   }
 
   /**
@@ -94,13 +158,15 @@ public final class RuntimeFilter extends SingleRel {
               : join.getJoinType() != JoinRelType.INNER;
       return padded || (field >= width) != (input == 1) ? -1 : field - input * width;
     }
-    return node instanceof GroupKeySort
-            || (node instanceof Filter filter && RexUtil.isDeterministic(filter.getCondition()))
-        ? field
-        : -1;
+    // A scan's own filter comes first, so that a key is not parsed in a row that it rejects.
+    boolean isFilter =
+        node instanceof RuntimeFilter
+            || (node instanceof Filter filter && RexUtil.isDeterministic(filter.getCondition()));
+    return node instanceof GroupKeySort || (isFilter && savesWork(node)) ? field : -1;
   }
 
-  PipelineBuilder.Step step() {
+  private static PipelineBuilder.Step probe(
+      List<Integer> fields, EquiJoinKeys keys, Exchange otherSide) {
     return (block, row, next) -> {
       Expression probe =
           block

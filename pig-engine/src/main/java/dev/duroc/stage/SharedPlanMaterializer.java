@@ -59,7 +59,7 @@ final class SharedPlanMaterializer {
     if (rows == null) {
       RequiredProperties required = requireNonNull(requirements.get(shared));
       try {
-        PipelineBuilder pipeline = executor.plan(shared.plan(), required);
+        PipelineBuilder pipeline = executor.plan(shared.plan(), required.exhaustively());
         rows = executor.stages().buffer(pipeline, RowPacker.of(shared, required)).retainingInputs();
       } catch (DurocException e) {
         failures.put(shared, e);

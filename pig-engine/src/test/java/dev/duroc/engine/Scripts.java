@@ -67,7 +67,8 @@ final class Scripts implements InputFiles {
             SqlClock.now(SqlTimeZone.UTC),
             warnings::add,
             null,
-            Workers.THREADS));
+            Workers.THREADS,
+            false));
   }
 
   static List<String> lines(QueryExecution execution, int plan) {

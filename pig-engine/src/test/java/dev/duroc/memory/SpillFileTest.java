@@ -28,7 +28,7 @@ class SpillFileTest {
   void eachGuestTakesAtMostHalfOfWhatIsFree() {
     for (int share : new int[] {DISK / 2, DISK / 4, DISK / 8}) {
       SpillFile file = onSmallDisk();
-      assertThatThrownBy(() -> fill(new PageStore(MemoryBudget.ofTenant(0, 1), file)))
+      assertThatThrownBy(() -> fill(new PageStore(new MemoryBudget(0, 1).ofTenant(0), file)))
           .hasMessageContaining("too much temporary disk");
       assertThat(file.size()).isCloseTo(share, within((long) PAGE));
     }

@@ -103,6 +103,14 @@ public final class Session implements AutoCloseable {
     state.warnOfFilesOnce();
   }
 
+  /**
+   * Turns the column cache on, as it is at first, or off, for a process that runs one script and
+   * ends.
+   */
+  public void setCachesColumns(boolean caches) {
+    state.setCachesColumns(caches);
+  }
+
   /** Reads a file named on the command line, so the path is not relative to the data directory. */
   public Source readSource(String path) {
     return state.readSource(path);

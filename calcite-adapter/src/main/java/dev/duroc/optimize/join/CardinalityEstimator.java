@@ -3,6 +3,7 @@ package dev.duroc.optimize.join;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.FileScan;
+import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.SharedPlan;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Estimates the size of a plan's result, using only the sizes of its input files, or their rows
@@ -121,7 +123,13 @@ public final class CardinalityEstimator {
   }
 
   private static double rowBytes(RelNode plan) {
-    return plan.getRowType().getFieldList().stream()
+    return rowBytes(plan, ImmutableBitSet.range(RelNodes.width(plan)).asList());
+  }
+
+  /** The estimated size of some fields of a row as text, in bytes. */
+  public static double rowBytes(RelNode plan, List<Integer> fields) {
+    return fields.stream()
+        .map(plan.getRowType().getFieldList()::get)
         .map(RelDataTypeField::getType)
         .mapToDouble(
             type ->

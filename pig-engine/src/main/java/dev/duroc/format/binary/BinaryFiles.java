@@ -46,7 +46,7 @@ public final class BinaryFiles {
       InputFiles files, InputFile file, BinaryFormat format, boolean logicalTypes) {
     FileVersion version = file.version();
     Key key =
-        version == null
+        version == null || !version.isSettled()
             ? null
             : new Key(file.uri(), version.withFingerprint(null), format, logicalTypes);
     BinaryFile opened = key == null ? null : RECENT.getIfPresent(key);

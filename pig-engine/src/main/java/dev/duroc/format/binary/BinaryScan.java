@@ -100,6 +100,15 @@ public final class BinaryScan implements AutoCloseable {
     return vectors[column];
   }
 
+  public boolean hasEnded() {
+    return size == 0;
+  }
+
+  /** Says where a row is, for an error message. */
+  public static String describeRowOf(FileRange range) {
+    return "in `" + range.file().name() + "`";
+  }
+
   public long rowsRead() {
     return rowsRead;
   }

@@ -1,11 +1,11 @@
 package dev.duroc.runtime.aggregate;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.duroc.row.KeyHashTable;
 import dev.duroc.row.RowReader;
 import dev.duroc.row.RowWriter;
 import dev.duroc.row.Slice;
 import dev.duroc.runtime.Task;
-import dev.duroc.runtime.hash.KeyHashTable;
 import java.util.List;
 
 /**
@@ -39,11 +39,22 @@ final class AggregateHashTable {
     int size = keys.size();
     int group = keys.numberOf(key);
     if (group == size) {
-      for (Accumulator accumulator : accumulators) {
-        accumulator.start(group);
-      }
+      start(group);
     }
     return group;
+  }
+
+  /** Adds the group of a key that is known to be new, and that will never be looked up here. */
+  int newGroup(Slice key) {
+    keys.append(key);
+    start(keys.size() - 1);
+    return keys.size() - 1;
+  }
+
+  private void start(int group) {
+    for (Accumulator accumulator : accumulators) {
+      accumulator.start(group);
+    }
   }
 
   /** Merges in the states that {@link #read} produced from another table. */

@@ -24,6 +24,11 @@ public final class LongAccumulator implements Accumulator {
     started[group] = kind.startsFromZero();
   }
 
+  /** Adds one to a count. */
+  public void increment(int group) {
+    states[group]++;
+  }
+
   public void add(int group, long value) {
     states[group] = started[group] ? kind.combineLongs(states[group], value) : value;
     started[group] = true;

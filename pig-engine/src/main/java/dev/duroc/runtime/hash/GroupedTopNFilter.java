@@ -1,6 +1,7 @@
 package dev.duroc.runtime.hash;
 
 import dev.duroc.row.ByteArrays;
+import dev.duroc.row.KeyHashTable;
 import dev.duroc.row.RowWriter;
 import dev.duroc.row.Slice;
 import dev.duroc.runtime.Task;

@@ -1,6 +1,7 @@
 package dev.duroc.runtime.hash;
 
 import dev.duroc.row.CompactKey;
+import dev.duroc.row.IntegerKeySet;
 import dev.duroc.row.Slice;
 import dev.duroc.runtime.PageRecordCursor;
 import dev.duroc.runtime.RecordCursor;
@@ -37,7 +38,24 @@ public final class HashJoinProbe extends RecordCursor {
   public HashJoinProbe(Task task, int exchangeId, boolean partitioned) {
     PartitionedExchange exchange = task.context().exchange(exchangeId, PartitionedExchange.class);
     this.task = task;
-    this.table = partitioned ? exchange.tableOfSplit(task) : exchange.broadcastTable(task);
+    this.table = partitioned ? exchange.tableOfSplit(task) : exchange.broadcastTable(task, null);
+  }
+
+  /** Loads all of a build side that has no skewed key, to be probed with integers. */
+  public HashJoinProbe(Task task, int exchangeId, IntegerKeySet denseKeys) {
+    this.task = task;
+    this.table =
+        task.context()
+            .exchange(exchangeId, PartitionedExchange.class)
+            .broadcastTable(task, denseKeys);
+  }
+
+  public boolean findInteger(long wanted) {
+    following = table.first(wanted);
+    if (following != HashJoinBuildTable.NONE && table.next(following) != HashJoinBuildTable.NONE) {
+      task.checkCancelled();
+    }
+    return following != HashJoinBuildTable.NONE;
   }
 
   /** Positions the cursor before the rows that have a key, and returns whether there are any. */

@@ -1,9 +1,11 @@
 package dev.duroc.runtime.hash;
 
+import dev.duroc.algebra.PhysicalType;
 import dev.duroc.memory.MemoryBudget;
 import dev.duroc.memory.Page;
 import dev.duroc.memory.PageStore;
 import dev.duroc.row.CompactKey;
+import dev.duroc.row.IntegerKeySet;
 import dev.duroc.runtime.Exchange;
 import dev.duroc.runtime.ExchangeStatistics;
 import dev.duroc.runtime.ExecutionContext;
@@ -37,6 +39,8 @@ public final class PartitionedExchange extends Exchange {
    */
   private static final int MAX_PASSES = 3;
 
+  private static final int MIN_PORTION_BYTES = 256 << 10;
+
   private final int partitionCount;
   private final Map<Integer, List<List<Page>>> pagesByTask = new ConcurrentSkipListMap<>();
   private final List<List<Page>> partitions;
@@ -47,6 +51,7 @@ public final class PartitionedExchange extends Exchange {
   private final List<Long> segmentSizes = new ArrayList<>();
   private @Nullable HashJoinBuildTable broadcastTable;
   private @Nullable BloomFilter bloomFilter;
+  private @Nullable List<IntegerKeySet> integerKeys;
 
   public PartitionedExchange(int id, PageStore store, int partitionCount) {
     super(id, store);
@@ -171,6 +176,17 @@ public final class PartitionedExchange extends Exchange {
     return range.subPartitionCount() == 1 ? all : filterSubPartition(all, range);
   }
 
+  /** Like {@link #read}, with a cursor for each of the split's partitions. */
+  public List<RecordCursor> readEachPartition(Task task) {
+    Split.Partitions range = (Split.Partitions) task.split();
+    return range.subPartitionCount() > 1
+        ? List.of(read(task))
+        : IntStream.range(range.from(), range.to())
+            .<RecordCursor>mapToObj(
+                i -> new PageRecordCursor(pages(i, i + 1), task::checkCancelled))
+            .toList();
+  }
+
   private static RecordCursor filterSubPartition(RecordCursor all, Split.Partitions range) {
     CompactKey hasher = new CompactKey();
     return new RecordCursor() {
@@ -191,9 +207,13 @@ public final class PartitionedExchange extends Exchange {
   /** Builds a join table from the task's split. */
   HashJoinBuildTable tableOfSplit(Task task) {
     Split.Partitions range = (Split.Partitions) task.split();
-    return new HashJoinBuildTable(
-        read(task),
-        new SkewedKeyOverflow(task.store(), skewedKeys(range.from(), range.to(), task.context())));
+    SkewedKeys skewed = skewedKeys(range.from(), range.to(), task.context());
+    SkewedKeyOverflow overflow = new SkewedKeyOverflow(task.store(), skewed);
+    List<byte[]> content =
+        range.subPartitionCount() == 1 && skewed.keys().isEmpty()
+            ? contentOf(pages(range.from(), range.to()))
+            : HashJoinBuildTable.copy(read(task), overflow);
+    return new HashJoinBuildTable(List.of(content), overflow, null, 1);
   }
 
   /**
@@ -211,18 +231,60 @@ public final class PartitionedExchange extends Exchange {
   /**
    * Returns a join table of all the records. The first task to ask builds it, and the others share
    * it.
+   *
+   * @param denseKeys the exact set of the keys, if they are to be looked up as integers
    */
-  synchronized HashJoinBuildTable broadcastTable(Task task) {
+  synchronized HashJoinBuildTable broadcastTable(Task task, @Nullable IntegerKeySet denseKeys) {
     if (broadcastTable == null) {
+      MemoryBudget budget = task.context().budget();
       List<Page> all = pages(0, partitionCount);
-      SkewedKeys skewed =
-          SkewedKeys.among(all, task.context().budget().broadcastBytes(), task::checkCancelled);
+      SkewedKeys skewed = SkewedKeys.among(all, budget.broadcastBytes(), task::checkCancelled);
+      SkewedKeyOverflow overflow = new SkewedKeyOverflow(store(), skewed);
       broadcastTable =
           new HashJoinBuildTable(
-              new PageRecordCursor(all, task::checkCancelled),
-              new SkewedKeyOverflow(store(), skewed));
+              skewed.keys().isEmpty()
+                  ? portions(budget).stream().map(PartitionedExchange::contentOf).toList()
+                  : List.of(
+                      HashJoinBuildTable.copy(
+                          new PageRecordCursor(all, task::checkCancelled), overflow)),
+              overflow,
+              denseKeys == null ? null : new DenseKeyIndex(denseKeys),
+              budget.threads());
     }
     return broadcastTable;
+  }
+
+  /**
+   * Returns the set of each of the integers that the keys start with. The pages must be in this
+   * JVM.
+   */
+  public synchronized List<IntegerKeySet> integerKeys(
+      List<PhysicalType> types, ExecutionContext context) {
+    if (integerKeys == null) {
+      integerKeys =
+          IntegerKeys.of(
+              portions(context.budget()),
+              types,
+              context.budget().threads(),
+              context::checkCancelled);
+    }
+    return integerKeys;
+  }
+
+  /** Divides the pages by partition into lists that are each worth a thread's while. */
+  private List<List<Page>> portions(MemoryBudget budget) {
+    int count =
+        (int)
+            Math.min(
+                Math.min(partitionCount, 4L * budget.threads()),
+                1 + bytes(0, partitionCount) / MIN_PORTION_BYTES);
+    return IntStream.range(0, count)
+        .mapToObj(i -> pages(i * partitionCount / count, (i + 1) * partitionCount / count))
+        .toList();
+  }
+
+  private static List<byte[]> contentOf(List<Page> pages) {
+    return pages.stream().map(Page::read).toList();
   }
 
   /**

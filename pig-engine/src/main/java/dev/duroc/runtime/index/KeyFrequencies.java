@@ -3,9 +3,9 @@ package dev.duroc.runtime.index;
 import com.google.common.primitives.Ints;
 import dev.duroc.row.ByteArrayBuilder;
 import dev.duroc.row.ByteArrays;
+import dev.duroc.row.KeyHashTable;
 import dev.duroc.runtime.RecordCursor;
 import dev.duroc.runtime.Task;
-import dev.duroc.runtime.hash.KeyHashTable;
 
 /**
  * How often the keys of some partitions of a hash join's build side repeat.

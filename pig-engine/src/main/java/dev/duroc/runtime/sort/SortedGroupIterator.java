@@ -1,6 +1,7 @@
 package dev.duroc.runtime.sort;
 
 import dev.duroc.row.ByteArrayBuilder;
+import dev.duroc.row.RowCursor;
 import dev.duroc.row.RowReader;
 import dev.duroc.runtime.RecordCursor;
 import dev.duroc.runtime.Task;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A record's payload is the number of its input, its tuple, and then the fields of its key.
  */
-public final class SortedGroupIterator {
+public final class SortedGroupIterator extends RowCursor {
   private static final Tuple BLANK = Tuple.of();
 
   private final Task task;
@@ -42,6 +43,7 @@ public final class SortedGroupIterator {
     this.hasRecord = records.next();
   }
 
+  @Override
   public boolean next() {
     if (!hasRecord) {
       return false;

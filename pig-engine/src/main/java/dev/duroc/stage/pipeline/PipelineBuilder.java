@@ -5,6 +5,7 @@ import dev.duroc.codegen.BooleanExpressions;
 import dev.duroc.codegen.ClassBuilder;
 import dev.duroc.codegen.CodeBlock;
 import dev.duroc.codegen.GeneratedRow;
+import dev.duroc.row.RowCursor;
 import dev.duroc.runtime.Exchange;
 import dev.duroc.runtime.Split;
 import dev.duroc.runtime.Stage;
@@ -41,9 +42,17 @@ public record PipelineBuilder(List<Branch> branches, List<Exchange> inputs) {
 
   /** Returns a block that runs for each row of a cursor, until the pipeline is stopped. */
   public static CodeBlock loopOver(Expression cursor, CodeBlock block) {
+
     return block.loop(
         BooleanExpressions.and(
             BooleanExpressions.not(ClassBuilder.STOPPED), Expressions.call(cursor, "next")));
+  }
+
+  /**
+   * Like {@link #loopOver}, and faster, for the one {@link RowCursor} that is a pipeline's source.
+   */
+  public static CodeBlock consumeAll(Expression source, CodeBlock block) {
+    return block.consume("consumeAll", source);
   }
 
   public static PipelineBuilder union(List<PipelineBuilder> pipelines) {

@@ -185,7 +185,7 @@ public final class StageRunner {
           Expression records =
               block.toVariable(
                   Expressions.call(ClassBuilder.TASK, "read", idOf(exchange, role, block.code())));
-          CodeBlock each = PipelineBuilder.loopOver(records, block);
+          CodeBlock each = PipelineBuilder.consumeAll(records, block);
           next.accept(each, packer.unpack(Expressions.call(records, "payload"), each));
         };
     return PipelineBuilder.from(source, splits).reading(exchange);

@@ -5,6 +5,7 @@ import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.GroupKeySort;
 import dev.duroc.algebra.PigStream;
 import dev.duroc.algebra.RecursiveUnion;
+import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.optimize.WindowNode;
 import dev.duroc.runtime.Stage;
@@ -34,9 +35,14 @@ import org.apache.calcite.util.ImmutableBitSet;
  * @param ordered whether the order of its rows can affect a result
  * @param rows how many of its first rows are read; any later rows may be omitted
  * @param predicates conditions that a filter above will apply; rows that fail them may be omitted
+ * @param exhaustive whether all its rows are read before any result is returned
  */
 public record RequiredProperties(
-    RequiredFields fields, boolean ordered, long rows, List<RexNode> predicates) {
+    RequiredFields fields,
+    boolean ordered,
+    long rows,
+    List<RexNode> predicates,
+    boolean exhaustive) {
   /**
    * Predicates are only hints. These limits keep the planning of a long chain of operators linear.
    */
@@ -49,6 +55,22 @@ public record RequiredProperties(
 
   private RequiredProperties(RequiredFields fields, boolean ordered) {
     this(fields, ordered, Stage.ALL_ROWS, List.of());
+  }
+
+  private RequiredProperties(
+      RequiredFields fields, boolean ordered, long rows, List<RexNode> predicates) {
+    this(fields, ordered, rows, predicates, false);
+  }
+
+  /** These properties, for a consumer that materialises its input. */
+  public RequiredProperties exhaustively() {
+    return new RequiredProperties(fields, ordered, rows, predicates, rows == Stage.ALL_ROWS);
+  }
+
+  /** These properties, below a filter on fields that are already required. */
+  public RequiredProperties filteredBy(List<RexNode> conditions) {
+    return new RequiredProperties(
+        fields, ordered, Stage.ALL_ROWS, RelNodes.concat(conditions, predicates), exhaustive);
   }
 
   /** The fields of {@code node} that are used. */
@@ -68,6 +90,19 @@ public record RequiredProperties(
    * Returns what {@code node} requires of one of its inputs in order to provide these properties.
    */
   public RequiredProperties onInput(RelNode node, int input) {
+    RequiredProperties below = fieldsAndRowsOf(node, input);
+    boolean readsAll =
+        node instanceof Sort sort
+            ? !sort.getSortExps().isEmpty()
+            : exhaustive
+                || node instanceof Aggregate
+                || node instanceof CoGroup
+                || node instanceof WindowNode;
+    return new RequiredProperties(
+        below.fields, below.ordered, below.rows, below.predicates, readsAll);
+  }
+
+  private RequiredProperties fieldsAndRowsOf(RelNode node, int input) {
     if (node instanceof Project project) {
       RequiredFieldsCollector collector = new RequiredFieldsCollector();
       expressions(project)

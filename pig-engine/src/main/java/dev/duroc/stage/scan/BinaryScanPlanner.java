@@ -2,10 +2,13 @@ package dev.duroc.stage.scan;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
+import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.RowRange;
+import dev.duroc.cache.BinaryCacheSource;
+import dev.duroc.cache.CacheSource;
 import dev.duroc.catalog.CatalogErrors;
 import dev.duroc.catalog.ColumnType;
 import dev.duroc.catalog.NestedColumnType;
@@ -36,7 +39,6 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
-import org.apache.calcite.linq4j.tree.ParameterExpression;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -82,13 +84,20 @@ record BinaryScanPlanner(ExecutionContext context, FileScan scan, FileFormat.Bin
     return ranges;
   }
 
+  CacheSource cacheSource(RequiredProperties required) {
+    return new BinaryCacheSource(spec(required), ImmutableList.copyOf(storedColumns(required)));
+  }
+
+  private BinaryScanSpec spec(RequiredProperties required) {
+    return new BinaryScanSpec(
+        format.format(),
+        format.logicalTypes(),
+        storedColumns(required).stream().map(this::columnOf).collect(toImmutableList()));
+  }
+
   PipelineBuilder.Source source(RequiredProperties required) {
     List<Integer> fields = storedColumns(required);
-    BinaryScanSpec spec =
-        new BinaryScanSpec(
-            format.format(),
-            format.logicalTypes(),
-            fields.stream().map(this::columnOf).collect(toImmutableList()));
+    BinaryScanSpec spec = spec(required);
     return (block, next) -> {
       Expression reader =
           block.toVariable(
@@ -103,14 +112,8 @@ record BinaryScanPlanner(ExecutionContext context, FileScan scan, FileFormat.Bin
                   i ->
                       batch.toVariable(Expressions.call(reader, "vector", Expressions.constant(i))))
               .toList();
-      Expression size = batch.toVariable(Expressions.call(reader, "size"));
-      ParameterExpression row = block.code().newVariable(int.class);
-      batch.assign(row, Expressions.constant(-1));
       next.accept(
-          batch.loop(
-              BooleanExpressions.and(
-                  BooleanExpressions.not(ClassBuilder.STOPPED),
-                  Expressions.lessThan(Expressions.preIncrementAssign(row), size))),
+          batch.consume("consumeBatch", Expressions.call(reader, "size")),
           (field, where) ->
               where.memoize(
                   List.of(reader, field),
@@ -120,7 +123,7 @@ record BinaryScanPlanner(ExecutionContext context, FileScan scan, FileFormat.Bin
                               () ->
                                   read(
                                       vectors.get(fields.indexOf(field)),
-                                      row,
+                                      ClassBuilder.ROW,
                                       typeOf(field),
                                       where))));
     };
@@ -140,9 +143,10 @@ record BinaryScanPlanner(ExecutionContext context, FileScan scan, FileFormat.Bin
     for (int first = 0, end = 1; first < blocks.size(); first = end++) {
       long start = blocks.get(first).offset();
       if (wanted.get(first)) {
+        // Ranges end at fixed offsets, so that the cache finds most of them under any predicates.
         while (end < blocks.size()
             && wanted.get(end)
-            && blocks.get(end).offset() - start < targetBytes) {
+            && blocks.get(end).offset() / targetBytes == start / targetBytes) {
           end++;
         }
         long limit = end < blocks.size() ? blocks.get(end).offset() : Long.MAX_VALUE;

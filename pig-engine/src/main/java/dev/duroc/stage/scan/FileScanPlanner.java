@@ -1,10 +1,14 @@
 package dev.duroc.stage.scan;
 
+import com.google.common.primitives.Longs;
 import dev.duroc.algebra.Dataset;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.cache.CacheSource;
+import dev.duroc.cache.ColumnCache;
+import dev.duroc.cache.TextCacheSource;
 import dev.duroc.codegen.ClassBuilder;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.format.FileRange;
@@ -32,7 +36,7 @@ public final class FileScanPlanner {
   private static final long MIN_SPLIT_BYTES = 1 << 20;
 
   /** Several tasks for each thread, so that they all finish at about the same time. */
-  private static final int SPLITS_PER_FILE_SET = 16;
+  private static final int SPLITS_PER_THREAD = 6;
 
   private final ExecutionContext context;
   private final LoaderScanPlanner loaders;
@@ -108,27 +112,23 @@ public final class FileScanPlanner {
       List<InputFile> files,
       Map<URI, Map<Integer, @Nullable Object>> partitions,
       RequiredProperties required) {
-    long bytes = bytesOf(files);
-    long splitBytes =
-        Math.max(
-            Math.max(MIN_SPLIT_BYTES, Math.min(MAX_SPLIT_BYTES, bytes / SPLITS_PER_FILE_SET)),
-            context.workers().minTaskBytes(bytes));
-    List<FileRange> ranges;
-    PipelineBuilder.Source source;
-    if (scan.format() instanceof FileFormat.Binary binary) {
-      BinaryScanPlanner planner = new BinaryScanPlanner(context, scan, binary);
-      ranges = planner.ranges(files, required, splitBytes);
-      source = planner.source(required);
-    } else {
-      ranges = new TextScanPlanner(context).ranges(scan, files, required, splitBytes);
-      source =
-          TextScanPlanner.source(
-              scan, required, (spec, code) -> Expressions.call(ClassBuilder.TASK, "scan", spec));
-    }
-    return PipelineBuilder.from(
-        source,
+    long splitBytes = splitBytes(bytesOf(files));
+    BinaryScanPlanner binary =
+        scan.format() instanceof FileFormat.Binary format
+            ? new BinaryScanPlanner(context, scan, format)
+            : null;
+    List<FileRange> ranges =
+        binary != null
+            ? binary.ranges(files, required, splitBytes)
+            : new TextScanPlanner(context).ranges(scan, files, required, splitBytes);
+    PipelineBuilder.Source source =
+        binary != null
+            ? binary.source(required)
+            : TextScanPlanner.source(
+                scan, required, (spec, code) -> Expressions.call(ClassBuilder.TASK, "scan", spec));
+    List<Split.OfFile> splits =
         ranges.stream()
-            .<Split>map(
+            .map(
                 range ->
                     new Split.OfFile(
                         range,
@@ -136,7 +136,24 @@ public final class FileScanPlanner {
                             scan,
                             range.file(),
                             partitions.getOrDefault(range.file().uri(), Map.of()))))
-            .toList());
+            .toList();
+    ColumnCache cache = context.cache().orElse(null);
+    if (cache == null || splits.isEmpty() || !CachedScanPlanner.appliesTo(scan, required)) {
+      return PipelineBuilder.from(source, List.copyOf(splits));
+    }
+    CacheSource columns =
+        binary != null
+            ? binary.cacheSource(required)
+            : new TextCacheSource(TextScanPlanner.spec(scan, required));
+    return new CachedScanPlanner(context, scan, required, columns).plan(cache, splits, source);
+  }
+
+  /** A power of two, so that the cache still has the splits of most files when one is added. */
+  private long splitBytes(long bytes) {
+    long even = Long.highestOneBit(bytes / SPLITS_PER_THREAD / context.budget().threads());
+    return Math.max(
+        Longs.constrainToRange(even, MIN_SPLIT_BYTES, MAX_SPLIT_BYTES),
+        context.workers().minTaskBytes(bytes));
   }
 
   private List<InputFile> files(FileLocation location) {

@@ -52,7 +52,7 @@ final class PartitionPruner implements Dataset.PartitionFilter {
   }
 
   /** The strongest condition on only some fields that a predicate implies, by its ANDs and ORs. */
-  private static RexNode impliedBy(RexNode predicate, ImmutableBitSet fields, RexBuilder rex) {
+  static RexNode impliedBy(RexNode predicate, ImmutableBitSet fields, RexBuilder rex) {
     if (fields.contains(RelOptUtil.InputFinder.bits(predicate))) {
       return predicate;
     } else if (predicate instanceof RexCall call && call.isA(EnumSet.of(SqlKind.AND, SqlKind.OR))) {

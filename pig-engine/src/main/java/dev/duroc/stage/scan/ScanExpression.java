@@ -3,16 +3,19 @@ package dev.duroc.stage.scan;
 import static java.util.Objects.requireNonNull;
 
 import dev.duroc.algebra.FileScan;
+import dev.duroc.algebra.RexTrees;
 import dev.duroc.algebra.TupleFunction;
 import dev.duroc.codegen.ExpressionCompiler;
 import dev.duroc.codegen.GeneratedRow;
 import dev.duroc.codegen.TupleGenerator;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.runtime.ExecutionContext;
+import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.stage.pipeline.TupleFunctions;
 import dev.duroc.value.Tuple;
 import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -49,5 +52,18 @@ final class ScanExpression {
     } catch (DurocException e) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * The value of an expression that reads no field, as {@link #valueOf} gives it. Empty for any
+   * other.
+   */
+  static Optional<Object> constant(RexNode expression, FileScan scan, ExecutionContext context) {
+    return Optional.ofNullable(SqlCasts.constant(expression))
+        .or(
+            () ->
+                RexTrees.contains(expression, RexInputRef.class::isInstance)
+                    ? Optional.empty()
+                    : new ScanExpression(expression, scan, List.of(), context).valueOf(List.of()));
   }
 }

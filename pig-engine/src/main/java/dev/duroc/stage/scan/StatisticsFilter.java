@@ -1,8 +1,9 @@
 package dev.duroc.stage.scan;
 
+import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.FileScan;
-import dev.duroc.algebra.RexTrees;
 import dev.duroc.format.columnar.ColumnStatistics;
+import dev.duroc.row.IntegerKeySet;
 import dev.duroc.runtime.ExecutionContext;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.value.Bytes;
@@ -53,8 +54,17 @@ final class StatisticsFilter {
       case EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
           mayCompare(operands.get(0), call.getKind(), operands.get(1), fields)
               && mayCompare(operands.get(1), call.getKind().reverse(), operands.get(0), fields);
-      default -> true;
+      default ->
+          JoinKeyPredicate.of(call)
+              .map(keys -> mayJoin(keys.keys(), fields.apply(keys.field())))
+              .orElse(true);
     };
+  }
+
+  private static boolean mayJoin(IntegerKeySet keys, ColumnStatistics statistics) {
+    return statistics.min() instanceof Number min && statistics.max() instanceof Number max
+        ? keys.mayOverlap(min.longValue(), max.longValue())
+        : statistics.mayHaveValues();
   }
 
   private boolean mayCompare(
@@ -65,7 +75,10 @@ final class StatisticsFilter {
     if (min == null || max == null || !isComparable(column.getType(), other.getType())) {
       return statistics.mayHaveValues();
     }
-    Object value = constants.computeIfAbsent(other, this::evaluate).orElse(null);
+    Object value =
+        constants
+            .computeIfAbsent(other, unused -> ScanExpression.constant(other, scan, context))
+            .orElse(null);
     if (value == null || isNaN(value) || isNaN(min)) {
       return true;
     }
@@ -84,22 +97,39 @@ final class StatisticsFilter {
   /** The statistics of a field, also under a cast that changes no value. */
   private static ColumnStatistics statisticsOf(
       RexNode value, IntFunction<ColumnStatistics> fields) {
-    RexNode plain = SqlCasts.withoutWidening(value);
-    if (plain instanceof RexCall cast && cast.isA(SqlKind.CAST)) {
-      RexNode operand = cast.getOperands().get(0);
-      if (SqlTypeUtil.isIntType(operand.getType())
-          && (SqlTypeUtil.isIntType(cast.getType()) || SqlTypeUtil.isDecimal(cast.getType()))) {
-        return statisticsOf(operand, fields);
-      } else if (SqlTypeUtil.isDate(operand.getType())
-          && cast.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP) {
-        ColumnStatistics days = statisticsOf(operand, fields);
-        return new ColumnStatistics(
-            midnight(days.min()), midnight(days.max()), days.mayHaveNulls(), days.mayHaveValues());
-      }
+    RexNode operand = operandOfWidening(value).orElse(null);
+    if (operand == null) {
+      return value instanceof RexInputRef field
+          ? fields.apply(field.getIndex())
+          : ColumnStatistics.UNKNOWN;
     }
-    return plain instanceof RexInputRef field
-        ? fields.apply(field.getIndex())
-        : ColumnStatistics.UNKNOWN;
+    ColumnStatistics inner = statisticsOf(operand, fields);
+    return SqlTypeUtil.isDate(operand.getType()) && !SqlTypeUtil.isDate(value.getType())
+        ? new ColumnStatistics(
+            midnight(inner.min()),
+            midnight(inner.max()),
+            inner.mayHaveNulls(),
+            inner.mayHaveValues())
+        : inner;
+  }
+
+  /** The operand of a cast that changes no value, or that turns a date into its midnight. */
+  static Optional<RexNode> operandOfWidening(RexNode value) {
+    if (!(value instanceof RexCall cast && cast.isA(SqlKind.CAST))) {
+      return Optional.empty();
+    }
+    RexNode operand = cast.getOperands().get(0);
+    RelDataType from = operand.getType();
+    RelDataType to = cast.getType();
+    boolean widens =
+        SqlTypeUtil.isIntType(from)
+            ? SqlTypeUtil.isExactNumeric(to)
+                && (DurocTypeSystem.isUnconstrained(to)
+                    || to.getPrecision() - to.getScale() >= from.getPrecision())
+            : SqlTypeUtil.isDate(from) && to.getSqlTypeName() == SqlTypeName.TIMESTAMP;
+    return widens || SqlCasts.withoutWidening(cast).equals(operand)
+        ? Optional.of(operand)
+        : Optional.empty();
   }
 
   private static @Nullable Object midnight(@Nullable Object day) {
@@ -108,20 +138,11 @@ final class StatisticsFilter {
         : null;
   }
 
-  private static boolean isComparable(RelDataType left, RelDataType right) {
+  static boolean isComparable(RelDataType left, RelDataType right) {
     return (SqlTypeUtil.isExactNumeric(left) && SqlTypeUtil.isExactNumeric(right))
         || (SqlTypeUtil.isCharacter(left) && SqlTypeUtil.isCharacter(right))
         || (left.getSqlTypeName() == right.getSqlTypeName()
             && (SqlTypeUtil.isApproximateNumeric(left) || SqlTypeUtil.isDatetime(left)));
-  }
-
-  private Optional<Object> evaluate(RexNode expression) {
-    return Optional.ofNullable(SqlCasts.constant(expression))
-        .or(
-            () ->
-                RexTrees.contains(expression, RexInputRef.class::isInstance)
-                    ? Optional.empty()
-                    : new ScanExpression(expression, scan, List.of(), context).valueOf(List.of()));
   }
 
   private static boolean isNaN(Object value) {

@@ -5,7 +5,6 @@ import com.google.common.primitives.Ints;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileLocation;
 import dev.duroc.algebra.FileScan;
-import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.RowRange;
 import dev.duroc.algebra.SniffResult;
 import dev.duroc.codegen.BooleanExpressions;
@@ -34,8 +33,6 @@ import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Plans scans of text. A column is converted lazily, where the pipeline first uses it. */
 public record TextScanPlanner(ExecutionContext context) {
@@ -79,7 +76,7 @@ public record TextScanPlanner(ExecutionContext context) {
       Expression reader =
           block.toVariable(open.apply(block.code().constant(ScanSpec.class, spec), block.code()));
       next.accept(
-          PipelineBuilder.loopOver(reader, block),
+          PipelineBuilder.consumeAll(reader, block),
           (field, where) ->
               where.memoize(
                   List.of(reader, field),
@@ -116,7 +113,7 @@ public record TextScanPlanner(ExecutionContext context) {
         .forEach(note -> context.badValues().warn(note.warning().orAt(scan.location().span())));
   }
 
-  private static ScanSpec spec(FileScan scan, RequiredProperties required) {
+  static ScanSpec spec(FileScan scan, RequiredProperties required) {
     ImmutableList.Builder<ScanSpec.Column> columns = ImmutableList.builder();
     int fieldsWanted = 0;
     for (int i = 0; i < scan.columns().size(); i++) {
@@ -161,35 +158,14 @@ public record TextScanPlanner(ExecutionContext context) {
       return readObject(reader, "readTag", column, block).asType(type, block);
     }
     GeneratedValue value =
-        switch (PhysicalType.of(type)) {
-          case TEXT -> {
-            if (!SqlTypeUtil.isCharacter(type)) {
-              yield readObject(reader, "readValue", column, block);
-            }
-            Expression text = block.code().newObject(Slice.class);
-            yield new GeneratedValue(
-                block.toVariable(
-                    BooleanExpressions.not(Expressions.call(reader, "readText", column, text))),
-                text);
-          }
+        switch (ScanSpec.Accessor.of(type)) {
+          case INTEGER -> readPrimitive(reader, "readInteger", column, "longValue", block);
+          case DATE -> readPrimitive(reader, "readDate", column, "longValue", block);
           case DOUBLE -> readPrimitive(reader, "readDouble", column, "doubleValue", block);
-          case DECIMAL, BIG_DECIMAL -> {
-            Expression number = block.code().newObject(MutableDecimal.class);
-            yield new GeneratedValue(
-                block.toVariable(
-                    BooleanExpressions.not(
-                        Expressions.call(reader, "readDecimal", column, number))),
-                number);
-          }
-          case ANY -> readObject(reader, "readBytes", column, block);
-          default -> {
-            if (type.getSqlTypeName() == SqlTypeName.DATE) {
-              yield readPrimitive(reader, "readDate", column, "longValue", block);
-            }
-            yield SqlTypeUtil.isIntType(type)
-                ? readPrimitive(reader, "readInteger", column, "longValue", block)
-                : readObject(reader, "readValue", column, block);
-          }
+          case DECIMAL -> readInto(reader, "readDecimal", column, MutableDecimal.class, block);
+          case TEXT -> readInto(reader, "readText", column, Slice.class, block);
+          case BYTES -> readObject(reader, "readBytes", column, block);
+          case VALUE -> readObject(reader, "readValue", column, block);
         };
     return value.asType(type, block);
   }
@@ -204,5 +180,13 @@ public record TextScanPlanner(ExecutionContext context) {
   private static GeneratedValue readObject(
       Expression reader, String read, Expression column, CodeBlock block) {
     return GeneratedValue.ofObject(block.toVariable(Expressions.call(reader, read, column)));
+  }
+
+  private static GeneratedValue readInto(
+      Expression reader, String read, Expression column, Class<?> holderClass, CodeBlock block) {
+    Expression holder = block.code().newObject(holderClass);
+    return new GeneratedValue(
+        block.toVariable(BooleanExpressions.not(Expressions.call(reader, read, column, holder))),
+        holder);
   }
 }

@@ -150,6 +150,7 @@ public final class PlanRunner {
         session.database().clock(timeZone()),
         warnings,
         plugins,
-        workers);
+        workers,
+        session.cachesColumns());
   }
 }

@@ -19,7 +19,6 @@ import dev.duroc.dialect.Dialect;
 import dev.duroc.engine.Engine;
 import dev.duroc.latin.StatementAction;
 import dev.duroc.latin.preprocess.ScriptParameters;
-import dev.duroc.memory.MemoryBudget;
 import dev.duroc.metastore.MetastoreAddress;
 import dev.duroc.runtime.CancellationToken;
 import dev.duroc.runtime.Progress;
@@ -75,6 +74,7 @@ public final class SessionState implements AutoCloseable {
   private final @Nullable Cluster cluster;
   private @Nullable Engine engine;
   private volatile @Nullable Set<Diagnostic> reportedFileWarnings;
+  private volatile boolean cachesColumns = true;
   private volatile boolean batching;
   private volatile boolean hasRunPigLatin;
 
@@ -210,6 +210,14 @@ public final class SessionState implements AutoCloseable {
     return Optional.ofNullable(reportedFileWarnings);
   }
 
+  public void setCachesColumns(boolean caches) {
+    cachesColumns = caches;
+  }
+
+  boolean cachesColumns() {
+    return cachesColumns;
+  }
+
   public void markPigLatinRun() {
     hasRunPigLatin = true;
   }
@@ -245,8 +253,7 @@ public final class SessionState implements AutoCloseable {
   synchronized Engine engine() {
     closeToken.check();
     if (engine == null) {
-      int threads = Runtime.getRuntime().availableProcessors();
-      engine = memory == 0 ? new Engine() : new Engine(MemoryBudget.ofTenant(memory, threads));
+      engine = memory == 0 ? new Engine() : Engine.ofTenant(memory);
     }
     return engine;
   }

@@ -1,8 +1,5 @@
-package dev.duroc.runtime.hash;
+package dev.duroc.row;
 
-import dev.duroc.row.ByteArrayBuilder;
-import dev.duroc.row.CompactKey;
-import dev.duroc.row.Slice;
 import java.util.Arrays;
 
 /** A hash table that numbers distinct keys from 0, in order of first appearance. */
@@ -58,9 +55,17 @@ public final class KeyHashTable {
     }
   }
 
-  private int add(Slice key, int at) {
+  /** Gives a key the next number, without making it findable. */
+  public void append(Slice key) {
+    if (size + 1 == keyOffsets.length) {
+      keyOffsets = Arrays.copyOf(keyOffsets, 2 * keyOffsets.length);
+    }
     keys.put(key);
     keyOffsets[++size] = keys.size();
+  }
+
+  private int add(Slice key, int at) {
+    append(key);
     slots[at] = (long) key.length() << Integer.SIZE | size;
     slots[at + 1] = compactKey.first();
     slots[at + 2] = compactKey.second();
@@ -74,7 +79,6 @@ public final class KeyHashTable {
     long[] old = slots;
     slots = new long[2 * old.length];
     mask = 2 * mask + 1;
-    keyOffsets = Arrays.copyOf(keyOffsets, 2 * keyOffsets.length);
     for (int from = 0; from < old.length; from += SLOT_WORDS) {
       if (old[from] != 0) {
         int slot =
