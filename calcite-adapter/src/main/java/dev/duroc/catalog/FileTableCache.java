@@ -1,5 +1,7 @@
 package dev.duroc.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
 import dev.duroc.algebra.FileVersion;
@@ -30,7 +32,19 @@ final class FileTableCache {
       ReadOptions options,
       Optional<String> storedSchema) {}
 
-  private record CacheEntry(Inputs inputs, Table table) {}
+  /**
+   * A table, and how it was inferred.
+   *
+   * @param options those of its inputs, unless its sample was found too small
+   * @param settled false if its files could have changed since without getting new versions
+   */
+  private record CacheEntry(Inputs inputs, ReadOptions options, boolean settled, Table table) {}
+
+  /**
+   * Files of up to this size are sniffed at each request until they are settled, and others once
+   * more after that.
+   */
+  private static final long CHEAP_BYTES = 1 << 20;
 
   private final DataDirectory directory;
   private final Map<String, CacheEntry> entries = new HashMap<>();
@@ -65,17 +79,23 @@ final class FileTableCache {
     Inputs inputs =
         new Inputs(files, definition, options(files, definition), storedSchema(files, definition));
     CacheEntry cached = entries.get(files.path());
-    if (cached == null || !cached.inputs().equals(inputs)) {
+    CacheEntry same = cached != null && cached.inputs().equals(inputs) ? cached : null;
+    if (same == null || !(same.settled() || (files.bytes() > CHEAP_BYTES && !isSettled(files)))) {
+      boolean settled = isSettled(files);
       ReadOptions options =
-          needsFullSample.remove(inputs)
-              ? inputs.options().with(ReadOption.SAMPLE, "all")
-              : inputs.options();
+          same != null
+              ? same.options()
+              : needsFullSample.remove(inputs)
+                  ? inputs.options().with(ReadOption.SAMPLE, "all")
+                  : inputs.options();
       // A partitioned table's files are checked when a scan has chosen among them.
       Map<URI, FileVersion> before =
           files.partitioning() == null ? directory.versions(files.path()) : Map.of();
       cached =
           new CacheEntry(
               inputs,
+              options,
+              settled,
               new TableFactory(directory, definition, options)
                   .describe(
                       options.is(ReadOption.SAMPLE, "all") ? files.complete(directory) : files));
@@ -84,7 +104,12 @@ final class FileTableCache {
       versions.put(cached.table(), mayGrow(cached.table()) ? before : withoutFingerprints(before));
       entries.put(files.path(), cached);
     }
-    return cached.table();
+    return requireNonNull(cached).table();
+  }
+
+  private static boolean isSettled(TableFiles files) {
+    return files.files().stream()
+        .allMatch(file -> !(file.version() instanceof FileVersion version) || version.isSettled());
   }
 
   /** Returns the file versions from which a table was inferred. */

@@ -98,11 +98,6 @@ public final class ColumnCache {
         });
   }
 
-  /** The size of the columns that are in memory. */
-  public long usedBytes() {
-    return usedBytes;
-  }
-
   /**
    * Returns an entry for each range: its columns if they are or should be cached, or else empty.
    */
@@ -142,7 +137,7 @@ public final class ColumnCache {
     SplitKey key =
         new SplitKey(format, range.file().name(), range.rowRange(), range.start(), range.end());
     if (version == null
-        || !version.isSettled()
+        || !range.isSettled()
         || (isFullOfEntries() && (file == null || !file.splits().containsKey(key)))) {
       return Optional.empty();
     }

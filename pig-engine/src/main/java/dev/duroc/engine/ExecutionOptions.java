@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param warnings called when a result ends, on the thread that reads the result
  * @param plugins closed with the execution; null only if the plans use no plugins
  * @param workers closed with the execution
- * @param cachesColumns whether scans use the column cache, which all engines share
+ * @param cachesColumns whether scans use the column cache
  */
 public record ExecutionOptions(
     InputFiles inputs,

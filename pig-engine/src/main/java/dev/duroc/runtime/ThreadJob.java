@@ -2,6 +2,7 @@ package dev.duroc.runtime;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -11,8 +12,10 @@ import dev.duroc.diagnostic.Exceptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -35,7 +38,7 @@ public final class ThreadJob implements Job {
   private final long seed;
   private final int firstTask;
   private final List<Work> work = new ArrayList<>();
-  private CountDownLatch running = new CountDownLatch(0);
+  private final List<Future<?>> threads = new ArrayList<>();
   private final OrderedOutput output;
   private final ProgressTracker progressTracker;
   private final AtomicInteger tasksTaken = new AtomicInteger();
@@ -94,14 +97,11 @@ public final class ThreadJob implements Job {
 
   /** Starts the job on at most {@code threadCount} threads. */
   public ThreadJob start(int threadCount) {
-    int count = Math.min(threadCount, work.size());
-    running = new CountDownLatch(count);
-    for (int i = 0; i < count; i++) {
-      if (context.hasPlugins()) {
-        WorkerPool.executeAlone(this::takeTasks);
-      } else {
-        WorkerPool.execute(this::takeTasks);
-      }
+    while (threads.size() < Math.min(threadCount, work.size())) {
+      threads.add(
+          context.hasPlugins()
+              ? WorkerPool.submitAlone(this::takeTasks)
+              : WorkerPool.submit(this::takeTasks));
     }
     return this;
   }
@@ -139,7 +139,6 @@ public final class ThreadJob implements Job {
       stop(e);
     } finally {
       Cancellation.checkWith(() -> {});
-      running.countDown();
     }
   }
 
@@ -182,10 +181,17 @@ public final class ThreadJob implements Job {
   @Override
   public void close() {
     stop(Exceptions.cancelled());
-    if (context.hasPlugins()) {
-      boolean unused = Uninterruptibles.awaitUninterruptibly(running, PLUGIN_STOP_TIMEOUT);
-    } else {
-      Uninterruptibles.awaitUninterruptibly(running);
+    Stopwatch waited = Stopwatch.createStarted();
+    try {
+      for (Future<?> thread : threads) {
+        if (context.hasPlugins()) {
+          Uninterruptibles.getUninterruptibly(thread, PLUGIN_STOP_TIMEOUT.minus(waited.elapsed()));
+        } else {
+          Uninterruptibles.getUninterruptibly(thread);
+        }
+      }
+    } catch (ExecutionException | TimeoutException e) {
+      // A task's failure has been recorded, and a thread that is stuck is abandoned.
     }
   }
 }

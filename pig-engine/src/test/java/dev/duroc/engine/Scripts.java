@@ -19,6 +19,7 @@ import dev.duroc.storage.fs.InputFiles;
 import dev.duroc.value.PigValueFormatter;
 import dev.duroc.value.SqlClock;
 import dev.duroc.value.SqlTimeZone;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.calcite.rel.RelNode;
 import org.joda.time.DateTimeZone;
 
@@ -38,6 +40,8 @@ final class Scripts implements InputFiles {
 
   final List<Diagnostic> warnings = new ArrayList<>();
   final AtomicInteger filesOpened = new AtomicInteger();
+  final AtomicLong bytesRead = new AtomicLong();
+  boolean cachesColumns;
 
   Scripts(Path directory) {
     this.directory = directory;
@@ -68,7 +72,7 @@ final class Scripts implements InputFiles {
             warnings::add,
             null,
             Workers.THREADS,
-            false));
+            cachesColumns));
   }
 
   static List<String> lines(QueryExecution execution, int plan) {
@@ -88,6 +92,13 @@ final class Scripts implements InputFiles {
   @Override
   public InputStream open(InputFile file, long offset) throws IOException {
     filesOpened.incrementAndGet();
-    return storage.open(file, offset);
+    return new FilterInputStream(storage.open(file, offset)) {
+      @Override
+      public int read(byte[] target, int from, int length) throws IOException {
+        int count = in.read(target, from, length);
+        bytesRead.addAndGet(Math.max(0, count));
+        return count;
+      }
+    };
   }
 }
