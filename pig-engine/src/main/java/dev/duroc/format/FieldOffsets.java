@@ -2,6 +2,7 @@ package dev.duroc.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.duroc.row.ByteArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,7 +33,28 @@ final class FieldOffsets {
 
   /** Ensures capacity for as many more fields as can end in one 8-byte word. */
   void reserveWord() {
-    if (count + Long.BYTES + 1 > ends.length) {
+    reserveWord(count);
+  }
+
+  /**
+   * Adds to the first {@code known} ends those that a mask marks in the word at {@code at}, and
+   * returns their new number. It writes two whether or not it has them, since a branch would be
+   * mispredicted.
+   */
+  int addEnds(int known, int at, long mask) {
+    reserveWord(known);
+    long second = mask & (mask - 1);
+    ends[known] = at + ByteArrays.firstMatch(mask);
+    ends[known + 1] = at + ByteArrays.firstMatch(second);
+    int next = known + 2;
+    for (long rest = second & (second - 1); rest != 0; rest &= rest - 1) {
+      ends[next++] = at + ByteArrays.firstMatch(rest);
+    }
+    return known + (int) ((mask >>> 7) * ByteArrays.repeat(1) >>> 56);
+  }
+
+  private void reserveWord(int known) {
+    if (known + Long.BYTES + 1 > ends.length) {
       ends = Arrays.copyOf(ends, 2 * ends.length);
       contentStarts = Arrays.copyOf(contentStarts, ends.length);
       contentEnds = Arrays.copyOf(contentEnds, ends.length);

@@ -192,33 +192,32 @@ final class RecordScanner implements RecordSource {
   private int split(byte[] bytes, long quotePattern) {
     FieldOffsets found = fields;
     found.recordStart = position;
-    found.count = 0;
+    int count = 0;
     int at = position;
     long stops = 0;
-    for (; stops == 0 && found.count < fieldsWanted; at += Long.BYTES) {
+    for (; stops == 0 && count < fieldsWanted; at += Long.BYTES) {
       long word = ByteArrays.getLong(bytes, at);
       stops = stops(word, quotePattern);
-      long matches = ByteArrays.matches(word, delimiters) & ~stops & (stops - 1);
-      if (matches != 0) {
-        found.reserveWord();
-        do {
-          found.ends[found.count++] = at + ByteArrays.firstMatch(matches);
-          matches &= matches - 1;
-        } while (matches != 0);
-      }
+      count = found.addEnds(count, at, ByteArrays.matches(word, delimiters) & ~stops & (stops - 1));
     }
     for (; stops == 0; at += Long.BYTES) {
       stops = stops(ByteArrays.getLong(bytes, at), quotePattern);
     }
     int end = at - Long.BYTES + ByteArrays.firstMatch(stops);
-    found.ends[found.count++] = end;
+    found.ends[count] = end;
+    found.count = count + 1;
     return end;
   }
 
+  /**
+   * Marks the line breaks and quotes of a word. Most words fail one test for the bytes from LF to
+   * CR.
+   */
   private static long stops(long word, long quotePattern) {
-    return ByteArrays.matches(word, LINE_FEEDS)
-        | ByteArrays.matches(word, CARRIAGE_RETURNS)
-        | ByteArrays.matches(word, quotePattern);
+    long stops = quotePattern == LINE_FEEDS ? 0 : ByteArrays.matches(word, quotePattern);
+    return ByteArrays.inRange(word, '\n', '\r') == 0
+        ? stops
+        : stops | ByteArrays.matches(word, LINE_FEEDS) | ByteArrays.matches(word, CARRIAGE_RETURNS);
   }
 
   @Override

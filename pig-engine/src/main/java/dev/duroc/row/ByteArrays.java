@@ -45,6 +45,15 @@ public final class ByteArrays {
     return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
   }
 
+  /**
+   * Returns a mask with the high bit set in each byte that is an ASCII character from {@code low}
+   * to {@code high}.
+   */
+  public static long inRange(long word, char low, char high) {
+    long ascii = word & LOW_BITS;
+    return (ascii + repeat(0x80 - low)) & ~((ascii + repeat(0x7F - high)) | word) & HIGH_BITS;
+  }
+
   /** Returns the index within its word of the first byte that is set in a mask. */
   public static int firstMatch(long mask) {
     return Long.numberOfTrailingZeros(mask) >>> 3;

@@ -4,20 +4,22 @@ import java.util.Arrays;
 
 /** A hash table that numbers distinct keys from 0, in order of first appearance. */
 public final class KeyHashTable {
-  private static final int SLOT_WORDS = 3;
   private static final int INITIAL_SLOTS = 256;
 
   private final ByteArrayBuilder keys = new ByteArrayBuilder();
   private final CompactKey compactKey = new CompactKey();
 
   /**
-   * Open addressing. The first word of a slot is zero if it is empty, or else has the key's length
-   * in its high half and its number plus one in its low half. The key's {@link CompactKey} follows,
-   * so a short key is found with one cache miss.
+   * Open addressing, in slots small enough to stay in the processor's cache. An empty slot is zero.
+   * Any other has a key's number plus one in the bits that index the slots, and its hash in the
+   * rest.
    */
-  private long[] slots = new long[INITIAL_SLOTS * SLOT_WORDS];
+  private int[] slots = new int[INITIAL_SLOTS];
 
-  private int mask = INITIAL_SLOTS - 1;
+  /**
+   * The two words of each key's {@link CompactKey}. Frequent keys come early, and so lie together.
+   */
+  private long[] words = new long[INITIAL_SLOTS];
 
   /** The start of each key in {@link #keys}, followed by the end of the last key. */
   private int[] keyOffsets = new int[INITIAL_SLOTS / 2 + 1];
@@ -37,25 +39,20 @@ public final class KeyHashTable {
    * previous size.
    */
   public int numberOf(Slice key) {
-    long[] table = slots;
-    for (int slot = (int) compactKey.read(key) & mask; ; slot = (slot + 1) & mask) {
-      int at = slot * SLOT_WORDS;
-      long head = table[at];
-      if (head == 0) {
-        return add(key, at);
-      } else if (table[at + 1] == compactKey.first()
-          && table[at + 2] == compactKey.second()
-          && (int) (head >>> Integer.SIZE) == key.length()) {
-        int number = (int) head - 1;
-        if (key.length() <= CompactKey.EXACT_BYTES
-            || key.sameAs(keys.bytes(), keyOffsets[number], key.length())) {
-          return number;
-        }
+    int[] table = slots;
+    int mask = table.length - 1;
+    int hash = (int) compactKey.read(key);
+    for (int at = hash & mask; ; at = (at + 1) & mask) {
+      int slot = table[at];
+      if (slot == 0) {
+        return add(key, hash, at);
+      } else if (((slot ^ hash) & ~mask) == 0 && isKey((slot & mask) - 1, key)) {
+        return (slot & mask) - 1;
       }
     }
   }
 
-  /** Gives a key the next number, without making it findable. */
+  /** Gives a key the next number without making it findable, in a table that is never searched. */
   public void append(Slice key) {
     if (size + 1 == keyOffsets.length) {
       keyOffsets = Arrays.copyOf(keyOffsets, 2 * keyOffsets.length);
@@ -64,42 +61,51 @@ public final class KeyHashTable {
     keyOffsets[++size] = keys.size();
   }
 
-  private int add(Slice key, int at) {
-    append(key);
-    slots[at] = (long) key.length() << Integer.SIZE | size;
-    slots[at + 1] = compactKey.first();
-    slots[at + 2] = compactKey.second();
-    if (2 * size > mask) {
-      grow();
-    }
-    return size - 1;
-  }
-
-  private void grow() {
-    long[] old = slots;
-    slots = new long[2 * old.length];
-    mask = 2 * mask + 1;
-    for (int from = 0; from < old.length; from += SLOT_WORDS) {
-      if (old[from] != 0) {
-        int slot =
-            (int) CompactKey.hash(old[from + 1], old[from + 2], (int) (old[from] >>> Integer.SIZE))
-                & mask;
-        while (slots[slot * SLOT_WORDS] != 0) {
-          slot = (slot + 1) & mask;
-        }
-        System.arraycopy(old, from, slots, slot * SLOT_WORDS, SLOT_WORDS);
-      }
-    }
-  }
-
   /** Points {@code key} at the key with the given number. */
   public void read(int number, Slice key) {
-    key.set(keys.bytes(), keyOffsets[number], keyOffsets[number + 1] - keyOffsets[number]);
+    key.set(keys.bytes(), keyOffsets[number], lengthOf(number));
   }
 
   public void clear() {
     Arrays.fill(slots, 0);
     keys.clear();
     size = 0;
+  }
+
+  private boolean isKey(int number, Slice key) {
+    return words[2 * number] == compactKey.first()
+        && words[2 * number + 1] == compactKey.second()
+        && lengthOf(number) == key.length()
+        && (key.length() <= CompactKey.EXACT_BYTES
+            || key.sameAs(keys.bytes(), keyOffsets[number], key.length()));
+  }
+
+  private int lengthOf(int number) {
+    return keyOffsets[number + 1] - keyOffsets[number];
+  }
+
+  private int add(Slice key, int hash, int at) {
+    words[2 * size] = compactKey.first();
+    words[2 * size + 1] = compactKey.second();
+    append(key);
+    slots[at] = (hash & -slots.length) | size;
+    if (2 * size == slots.length) {
+      grow();
+    }
+    return size - 1;
+  }
+
+  private void grow() {
+    slots = new int[2 * slots.length];
+    words = Arrays.copyOf(words, slots.length);
+    int mask = slots.length - 1;
+    for (int number = 0; number < size; number++) {
+      int hash = (int) CompactKey.hash(words[2 * number], words[2 * number + 1], lengthOf(number));
+      int at = hash & mask;
+      while (slots[at] != 0) {
+        at = (at + 1) & mask;
+      }
+      slots[at] = (hash & ~mask) | (number + 1);
+    }
   }
 }

@@ -1,6 +1,9 @@
 package dev.duroc.stage;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import dev.duroc.algebra.CoGroup;
+import dev.duroc.algebra.PhysicalType;
 import dev.duroc.codegen.BooleanExpressions;
 import dev.duroc.codegen.ClassBuilder;
 import dev.duroc.codegen.CodeBlock;
@@ -18,20 +21,29 @@ import dev.duroc.stage.pipeline.RowPacker;
 import dev.duroc.stage.pipeline.StageRunner;
 import dev.duroc.stage.required.RequiredFields;
 import dev.duroc.stage.required.RequiredProperties;
-import dev.duroc.value.Tuple;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Plans a {@link CoGroup}: sorts all inputs together by key, and collects each key's tuples into
  * bags.
  */
 final class CoGroupPlanner {
+  private static final ImmutableSet<PhysicalType> HASHED_AS_SORTED =
+      Sets.immutableEnumSet(PhysicalType.INT, PhysicalType.LONG, PhysicalType.TEXT);
+
   private CoGroupPlanner() {}
 
   static PipelineBuilder plan(CoGroup group, RequiredProperties required, PlanExecutor executor) {
@@ -40,20 +52,12 @@ final class CoGroupPlanner {
     List<PipelineBuilder> inputs = new ArrayList<>();
     for (int i = 0; i < inputCount; i++) {
       RequiredFields bag = required.fields().of(keyCount + i);
-      PipelineBuilder rows = executor.input(group, i, required);
+      PipelineBuilder rows =
+          bag.equals(RequiredFields.SHAPE_ONLY)
+              ? counts(group, i, required, executor)
+              : executor.input(group, i, required);
       if (bag.topN() != null) {
         rows = rows.then(topNFilter(group, bag.topN()));
-      }
-      if (bag.equals(RequiredFields.SHAPE_ONLY)) {
-        rows =
-            rows.then(
-                (block, row, next) ->
-                    next.accept(
-                        block,
-                        GeneratedRow.concat(
-                            row,
-                            keyCount,
-                            GeneratedRow.of(Map.of(0, GeneratedValue.nullOf(Tuple.class))))));
       }
       GeneratedRow number = GeneratedRow.of(Map.of(0, GeneratedValue.of(Expressions.constant(i))));
       inputs.add(
@@ -88,6 +92,43 @@ final class CoGroupPlanner {
           next.accept(each, GeneratedRow.concat(keyFields.read(reader, each), keyCount, bags));
         };
     return PipelineBuilder.from(source, executor.stages().splitKeys(sorted)).reading(sorted);
+  }
+
+  /**
+   * Plans an input whose bags are only counted, with a count in place of the tuple. Its rows are
+   * counted by hashing first, which is cheaper than sorting them, unless their keys hash
+   * differently.
+   */
+  private static PipelineBuilder counts(
+      CoGroup group, int input, RequiredProperties required, PlanExecutor executor) {
+    int keyCount = group.keyCount();
+    RelNode rows = group.getInput(input);
+    if (keyCount > 0
+        && rows.getRowType().getFieldList().stream()
+            .limit(keyCount)
+            .allMatch(key -> HASHED_AS_SORTED.contains(PhysicalType.of(key.getType())))) {
+      AggregateCall count =
+          AggregateCall.create(
+              SqlStdOperatorTable.COUNT,
+              false,
+              false,
+              false,
+              List.of(),
+              List.of(),
+              -1,
+              null,
+              RelCollations.EMPTY,
+              group.getCluster().getTypeFactory().createSqlType(SqlTypeName.BIGINT),
+              null);
+      return executor.plan(
+          LogicalAggregate.create(
+              rows, List.of(), ImmutableBitSet.range(keyCount), null, List.of(count)),
+          RequiredProperties.EVERYTHING);
+    }
+    GeneratedRow one = GeneratedRow.of(Map.of(0, GeneratedValue.of(Expressions.constant(1L))));
+    return executor
+        .input(group, input, required)
+        .then((block, row, next) -> next.accept(block, GeneratedRow.concat(row, keyCount, one)));
   }
 
   private static PipelineBuilder.Step topNFilter(CoGroup group, RequiredFields.TopN topN) {

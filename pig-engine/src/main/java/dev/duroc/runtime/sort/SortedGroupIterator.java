@@ -1,5 +1,7 @@
 package dev.duroc.runtime.sort;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.duroc.row.ByteArrayBuilder;
 import dev.duroc.row.RowCursor;
 import dev.duroc.row.RowReader;
@@ -21,7 +23,9 @@ public final class SortedGroupIterator extends RowCursor {
 
   private final Task task;
 
-  /** The sizes of the bags that are only counted. Their records have null in place of a tuple. */
+  /**
+   * The sizes of the bags that are only counted. Their records have a count in place of a tuple.
+   */
   private final int[] counts;
 
   private final RecordCursor records;
@@ -76,9 +80,9 @@ public final class SortedGroupIterator extends RowCursor {
   private void addTuple(RowReader payload) {
     payload.start(records.payload());
     int input = payload.readInt();
-    Tuple tuple = (Tuple) payload.readValue();
-    if (tuple == null) {
-      counts[input] = Math.incrementExact(counts[input]);
+    Object content = requireNonNull(payload.readValue());
+    if (!(content instanceof Tuple tuple)) {
+      counts[input] = Math.toIntExact(counts[input] + (Long) content);
       return;
     }
     Bag.Builder builder = builders[input];

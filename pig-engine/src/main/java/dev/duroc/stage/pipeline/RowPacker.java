@@ -80,11 +80,16 @@ public record RowPacker(ImmutableMap<Integer, Class<?>> fields) {
         .call(writer, "write" + (decimal ? "Decimal" : suffix(type)), writable.content());
   }
 
-  /** Writes a non-null tuple as a tagged value, directly from its fields if the row has them. */
+  /**
+   * Writes a non-null tuple, or a count in its place, as a tagged value, directly from its fields
+   * if the row has them.
+   */
   public static void writeTuple(GeneratedRow row, int field, Expression writer, CodeBlock block) {
     List<GeneratedValue> tupleFields = row.tupleFields(field);
     if (tupleFields == null) {
-      block.call(writer, "writeValue", row.get(field, block).content());
+      GeneratedValue value = row.get(field, block);
+      block.call(
+          writer, value.type() == long.class ? "writeAsValue" : "writeValue", value.content());
       return;
     }
     block.call(writer, "startTuple", Expressions.constant(tupleFields.size()));
