@@ -15,16 +15,17 @@ final class ColumnNameHints {
           Evidence.TIMESTAMP,
           Pattern.compile(".*(time_?stamp|date_?time|_at)"),
           Evidence.DATE,
-          Pattern.compile(".*date|date_.*|.*ed_on|dob|birth_?day|born|hired"),
+          Pattern.compile(".*date|date_.*|valid_(from|to|until)|.*ed_on|dob|birth_?day|born|hired"),
           Evidence.BOOLEAN,
           Pattern.compile("(is|has)_.*"),
           Evidence.TEXT,
-          Pattern.compile(".*(name|title|city|country|email|address|description)"),
+          Pattern.compile(
+              ".*(name|title|(?<!capa|velo|electri)city|country|email|address|description)"),
           Evidence.INTEGER,
           Pattern.compile(
               "(.*_)?(id|no|num|age|year|month|count|cnt|qty|quantity|stock|credits|rank|level|votes|mgr|season|episode|semester"
                   + "|medals?|pages|copies|seats|goals|wins|losses|views|likes|units|slots|visits|days|pupils|students)"
-                  + "|.{1,8}(id|no|key)(?<!paid|void|valid|casino)|(num|no_of|number_of|count)_.*"),
+                  + "|.{1,8}(id|no|key)(?<!paid|void|valid|casino)|(num|no_of|number_of|count|seats|units)_(?!.*(price|cost)).*"),
           Evidence.FRACTION,
           Pattern.compile(
               ".*(price|cost|amount|salary|sal|comm|commission|wage|pay|total|rate|rating|score|gpa|balance|budget|revenue|sales|profit|weight|height|discount|tax|bonus|population|area"
@@ -37,7 +38,7 @@ final class ColumnNameHints {
    */
   private static final Pattern LABEL =
       Pattern.compile(
-          ".*(type|status|state|code|category|class|group|gender|sex|job|role|position|department|dept|loc|location|region|district|continent|town|street|place|zip|phone|tel"
+          ".*(type|status|state|code|category|class|group|gender|sex|job|role|position|department|dept|loc|location|region|district|continent|town|street|place|zip|phone|tel|_number"
               + "|genre|artist|author|publisher|director|model|brand|manufacturer|company|team|subject|topic|course|colou?r|language|currency|product|item|customer|owner|range|airport"
               + "|text|comments?|details|notes?|(?<!run)time|day|when)");
 

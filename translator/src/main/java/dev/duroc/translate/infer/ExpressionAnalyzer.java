@@ -84,6 +84,10 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
     of(node).add(Evidence.BOOLEAN);
   }
 
+  static boolean isDialectWord(String name) {
+    return name.matches(PSEUDOCOLUMNS) || name.matches(CLOCKS);
+  }
+
   private TypeConstraint column(SqlIdentifier name) {
     String last = Util.last(name.names);
     if (name.isStar()) {
@@ -133,6 +137,12 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
         Util.skip(operands).stream()
             .flatMap(each -> each instanceof SqlNodeList list ? list.stream() : Stream.of(each))
             .forEach(other -> compared.merge(comparedWith(operands.get(0), other)));
+        if (call.isA(SqlKind.ORDER_COMPARISON) || call.getKind() == SqlKind.BETWEEN) {
+          compared.markExtreme();
+        } else if (operands.get(1) instanceof SqlNumericLiteral flag
+            && flag.toValue().equals("1")) {
+          compared.markCode();
+        }
         yield TypeConstraint.of(Evidence.BOOLEAN);
       }
       case CAST, SAFE_CAST -> cast(operands);
@@ -174,7 +184,15 @@ record ExpressionAnalyzer(QueryAnalyzer queries, InferenceScope scope) {
         && text.getValueAs(String.class).matches("(19|20)\\d\\d(0[1-9]|1[0-2])[0-3]\\d")) {
       return TypeConstraint.forDateOrCode();
     }
-    return isVariable(right, left) ? TypeConstraint.of() : of(right);
+    return isVariable(withoutCase(right), withoutCase(left)) ? TypeConstraint.of() : of(right);
+  }
+
+  private static SqlNode withoutCase(SqlNode text) {
+    return text instanceof SqlCall call
+            && call.getOperator().getName().matches("(?i)UPPER|LOWER")
+            && call.operandCount() == 1
+        ? call.operand(0)
+        : text;
   }
 
   /**

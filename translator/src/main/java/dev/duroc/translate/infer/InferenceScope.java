@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** The name scope of one SELECT: the tables that it reads, and a link to the enclosing scope. */
@@ -136,7 +137,14 @@ final class InferenceScope {
    * links two others.
    */
   private InferredColumns likeliest(String column, List<InferredColumns> candidates) {
-    if (latestTable != null && sharesWord(column, latestColumn)) {
+    List<InferredColumns> typical =
+        inferredTables()
+            .filter(table -> OwnerHints.isTypical(column, table.name()))
+            .distinct()
+            .toList();
+    if (typical.size() == 1) {
+      return typical.get(0);
+    } else if (latestTable != null && sharesWord(column, latestColumn)) {
       return latestTable;
     }
     Optional<InferredColumns> entity =
@@ -156,6 +164,33 @@ final class InferenceScope {
   private static boolean sharesWord(String one, String other) {
     Splitter words = Splitter.onPattern("_|(?<=\\p{Ll})(?=\\p{Lu})");
     return !Collections.disjoint(words.splitToList(one), words.splitToList(other));
+  }
+
+  /**
+   * Places the unknown columns that the ON of two tables compares: each goes to the table that has
+   * none of the known ones, and the first to the first table if none is known.
+   */
+  void placeApart(List<SqlIdentifier> compared) {
+    List<InferredColumns> both = inferredTables().toList();
+    if (both.size() != 2 || compared.size() < 2) {
+      return;
+    }
+    if (compared.stream().allMatch(name -> name.isSimple() && !knows(name.getSimple()))) {
+      both.get(0).require(compared.get(0).getSimple());
+    }
+    List<InferredColumns> others = new ArrayList<>(both);
+    compared.forEach(name -> ownerOf(name).ifPresent(others::remove));
+    for (SqlIdentifier name : compared) {
+      if (others.size() == 1 && name.isSimple() && !knows(name.getSimple())) {
+        others.get(0).require(name.getSimple());
+      }
+    }
+  }
+
+  private Optional<InferredColumns> ownerOf(SqlIdentifier column) {
+    return column.isSimple()
+        ? inferredTables().filter(table -> table.find(column.getSimple()).isPresent()).findFirst()
+        : table(column.names.get(column.names.size() - 2));
   }
 
   /** Whether a name is already known as a column here or in an enclosing query. */

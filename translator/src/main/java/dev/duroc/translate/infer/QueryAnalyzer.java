@@ -93,6 +93,7 @@ record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, G
     List<SqlJoin> joins = new ArrayList<>();
     from(select.getFrom(), scope, joins);
     ExpressionAnalyzer expressions = new ExpressionAnalyzer(this, scope);
+
     InferredColumns result = new InferredColumns("", false);
     InferredColumns named = new InferredColumns("", false);
     for (SqlNode item : select.getSelectList()) {
@@ -113,6 +114,9 @@ record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, G
       }
     }
     scope.endSelectList();
+    if (guessing == Guessing.ALWAYS) {
+      joins.forEach(join -> scope.placeApart(comparedColumns(join.getCondition())));
+    }
     joins.forEach(join -> expressions.condition(join.getCondition()));
     if (text.span().dialect().has(Feature.ALIASES_IN_WHERE)) {
       scope.exposeSelectItems(named);
@@ -145,6 +149,20 @@ record QueryAnalyzer(ParsedSql text, Function<String, InferredColumns> tables, G
       result.requireAllColumns();
     }
     return result;
+  }
+
+  /** The columns among the operands of a condition that is one comparison. */
+  private List<SqlIdentifier> comparedColumns(@Nullable SqlNode condition) {
+    return condition instanceof SqlCall test
+            && (test.isA(SqlKind.BINARY_COMPARISON) || test.getKind() == SqlKind.BETWEEN)
+        ? test.getOperandList().stream()
+            .filter(SqlIdentifier.class::isInstance)
+            .map(SqlIdentifier.class::cast)
+            .filter(
+                name ->
+                    !isInDoubleQuotes(name) && !ExpressionAnalyzer.isDialectWord(name.toString()))
+            .toList()
+        : List.of();
   }
 
   private static boolean isOrdinal(SqlNode sortKey) {

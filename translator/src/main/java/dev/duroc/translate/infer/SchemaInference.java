@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Unambiguous columns are assigned first: those that are qualified, or have only one candidate
  * table. Any other column goes to a table that some query has shown to have it, or else to the
- * table whose name it starts like, or else to one that is known only by its keys, or else to that
- * of the column before it, or else to the first.
+ * table whose name it starts like, or else to the kind of table that usually has it, or else to one
+ * that is known only by its keys, or else to that of the column before it, or else to the first.
  */
 public final class SchemaInference {
   private record Step(ParsedSql text, SqlNode query, @Nullable String name, List<String> columns) {}

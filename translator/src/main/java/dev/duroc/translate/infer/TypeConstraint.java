@@ -167,6 +167,11 @@ final class TypeConstraint {
     root().extreme = true;
   }
 
+  /** Records that the values are flags or codes, which are integers if they are numbers. */
+  void markCode() {
+    root().label = true;
+  }
+
   boolean isText() {
     return root().evidence.contains(Evidence.TEXT);
   }

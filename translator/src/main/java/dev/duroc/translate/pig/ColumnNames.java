@@ -26,7 +26,7 @@ final class ColumnNames {
   /** Functions whose result stands for their first argument. */
   private static final Pattern SAME_THING =
       Pattern.compile(
-          "COALESCE|NULLIF|ROUND|TRUNC|FLOOR|CEIL|TRIM_SCALE|(REGEXP_)?REPLACE|[BLR]TRIM|\\$.*");
+          "COALESCE|NULLIF|ROUND|TRUNC|FLOOR|CEIL|TRIM_SCALE|(REGEXP_)?REPLACE|[BLR]TRIM|\\$(?!OCCURRENCE).*");
 
   private ColumnNames() {}
 
@@ -98,7 +98,8 @@ final class ColumnNames {
       case "&" -> first + "_bits";
       case "ROW" -> first + "_pair";
       case "DATEDIFF" -> "days_between";
-      case "STRPOS" -> "position_in_" + first;
+      case "STRPOS", "LOCATE", "$OCCURRENCE" -> "position_in_" + first;
+      case "LPAD", "RPAD" -> "padded_" + first;
       case "TO_CHAR", "DATE_FORMAT" -> first + "_text";
       default -> Nouns.words(operator) + "_" + first;
     };

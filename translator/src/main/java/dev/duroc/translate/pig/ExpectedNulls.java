@@ -6,6 +6,7 @@ import dev.duroc.translate.pig.plan.PlanProperties;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
@@ -26,7 +27,7 @@ final class ExpectedNulls {
       return node.getRowType().getFieldNames().stream()
           .filter(name -> OPTIONAL.matcher(Nouns.words(name)).matches())
           .toList();
-    } else if (!(node instanceof Project || node instanceof Filter)) {
+    } else if (!(node instanceof Project || node instanceof Filter) || hasTotals(node)) {
       return List.of();
     }
     return RexTrees.find(
@@ -38,5 +39,12 @@ final class ExpectedNulls {
         .flatMap(test -> PlanProperties.column(((RexCall) test).getOperands().get(0)).stream())
         .map(node.getInput(0).getRowType().getFieldNames()::get)
         .toList();
+  }
+
+  /** Whether a node reads the rows of grouping sets, whose NULL keys mark the totals. */
+  private static boolean hasTotals(RelNode node) {
+    return node instanceof Aggregate aggregate
+        ? !Aggregate.isSimple(aggregate)
+        : (node instanceof Project || node instanceof Filter) && hasTotals(node.getInput(0));
   }
 }

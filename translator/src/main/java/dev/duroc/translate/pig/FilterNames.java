@@ -38,14 +38,17 @@ final class FilterNames {
   /** The plural noun for the rows. */
   private final String rows;
 
-  private FilterNames(PigRelation input) {
+  private FilterNames(PigRelation input, boolean ofNamedQuery) {
     this.input = input;
-    this.rows = Nouns.plural(NameSuggester.noun(input).orElse(input.subject()));
+    String noun = NameSuggester.noun(input).orElse(input.subject());
+    // The name of a query is seldom a noun for one of its rows.
+    this.rows = ofNamedQuery && !noun.endsWith("s") ? "rows" : Nouns.plural(noun);
   }
 
-  static String of(List<RexNode> conjuncts, PigRelation input, Predicate<String> isFree) {
+  static String of(
+      List<RexNode> conjuncts, PigRelation input, boolean ofNamedQuery, Predicate<String> isFree) {
     List<String> names =
-        new FilterNames(input)
+        new FilterNames(input, ofNamedQuery)
             .candidates(Lists.transform(conjuncts, EquiJoinCondition::withoutIsTrue));
     return names.stream()
         .filter(name -> name.length() <= NameSuggester.LONGEST)
@@ -82,7 +85,7 @@ final class FilterNames {
     if (!columns.isEmpty()) {
       names.add("filtered_by_" + String.join("_and_", columns));
     }
-    if (NameSuggester.noun(input).isEmpty()) {
+    if (NameSuggester.noun(input).isEmpty() || rows.equals("rows")) {
       names.removeIf(name -> name.startsWith(rows + "_"));
     }
     names.add("matching_" + rows);
@@ -119,7 +122,10 @@ final class FilterNames {
     }
     String column = subjectOf(call);
     return switch (call.getKind()) {
-      case IS_NULL -> List.of(rows + "_without_" + column, "without_" + column);
+      case IS_NULL ->
+          isIdentifier(column)
+              ? List.of("unmatched")
+              : List.of(rows + "_without_" + column, "without_" + column);
       case IS_NOT_NULL -> List.of(rows + "_with_" + column, "with_" + column);
       case OR -> listed(call);
       case EQUALS -> equality(call, column);
@@ -160,7 +166,7 @@ final class FilterNames {
 
   private List<String> like(RexCall call) {
     Matcher pattern =
-        LIKE_WORD.matcher(String.valueOf(SqlCasts.constant(call.getOperands().get(1))));
+        LIKE_WORD.matcher(Objects.toString(SqlCasts.constant(call.getOperands().get(1)), ""));
     if (!pattern.matches() || pattern.group(2).contains("_")) {
       return List.of();
     }
@@ -211,6 +217,8 @@ final class FilterNames {
     String name = readsColumn(other) ? Nouns.words(ColumnNames.of(other, input)) : "";
     if (isExtreme(name)) {
       return List.of((isAbove(call) ? "above_" : "below_") + name);
+    } else if (input.subject().equals("pair") && !name.isEmpty()) {
+      return List.of("matching_pairs");
     } else if (SqlTypeUtil.isDatetime(other.getType())) {
       return List.of((isAbove(call) ? "later_" : "earlier_") + rows);
     } else if (name.equals(column)) {

@@ -22,6 +22,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -74,9 +75,13 @@ final class FilterTranslator {
         UnknownColumns.withoutImpliedCasts(input, conjuncts)
             .rexTranslator(script)
             .condition(conjuncts);
+    boolean ofNamedQuery =
+        filter.getInput() instanceof Project
+            && translator.comments().name(filter.getInput()).isPresent();
     String alias =
         script.assign(
-            comment.aliasOr(FilterNames.of(conjuncts, input, script.aliases()::isFree)),
+            comment.aliasOr(
+                FilterNames.of(conjuncts, input, ofNamedQuery, script.aliases()::isFree)),
             input.subject(),
             new Operator.Filter(Span.NOWHERE, Name.of(input.alias()), predicate.condition()));
     SortedMap<Integer, PigRelation.Column> columns =

@@ -31,7 +31,10 @@ final class ForeachWriter {
   static PigRelation materialize(
       PigRelation rows, String preferredName, boolean always, PigScriptBuilder script) {
     PigRelation.Pending pending = rows.pending();
-    if (rows.columns().isEmpty()) {
+    if (rows.isPositional()) {
+      GenerateItem all = GenerateItem.of(new Expression.Star(Span.NOWHERE));
+      return write(rows, preferredName, List.of(all), List.of(), rows.columns(), script);
+    } else if (rows.columns().isEmpty()) {
       script.ignoresFields();
       return pending.bag() != null && !always
           ? flatten(rows, script)
@@ -137,7 +140,7 @@ final class ForeachWriter {
         bag,
         List.of(GenerateItem.of(Expression.reference(bag)).flattened()),
         fields,
-        rows.prefixedColumns(bag + "::", fields),
+        rows.isPositional() ? rows.columns() : rows.prefixedColumns(bag + "::", fields),
         script);
   }
 

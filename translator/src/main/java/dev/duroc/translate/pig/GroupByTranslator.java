@@ -159,7 +159,7 @@ final class GroupByTranslator {
     return input.expression(column);
   }
 
-  private static SortedMap<Integer, PigRelation.Column> keys(
+  static SortedMap<Integer, PigRelation.Column> keys(
       Aggregate aggregate, PigRelation input, QueryTranslator translator) {
     SortedMap<Integer, PigRelation.Column> keys = new TreeMap<>();
     aggregate

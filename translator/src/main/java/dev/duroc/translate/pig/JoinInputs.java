@@ -59,7 +59,10 @@ record JoinInputs(
           owner.isEmpty() || owner.equals(Nouns.singular(right.subject()))
               ? "other_" + Nouns.plural(right.subject())
               : NameSuggester.isDescriptive(owner) ? owner : role(join, left, right);
-      script.note("Pig needs another name for a relation that is joined twice.");
+      script.note(
+          join.getJoinType().projectsRight()
+              ? "Pig needs another name for a relation that is joined twice."
+              : "COGROUP cannot take one relation twice, so give the subquery its own.");
       right = right.copy(name, script);
     }
     if (translator.usage(join.getLeft()).used().isEmpty()
@@ -145,10 +148,13 @@ record JoinInputs(
   }
 
   private static PigRelation onlyFields(PigRelation rows, PigScriptBuilder script) {
-    return rows.with(
-            new TreeMap<>(
-                Maps.filterValues(rows.columns(), column -> column != null && column.isField())))
-        .ensureFields(script);
+    return rows.isPositional()
+        ? rows
+        : rows.with(
+                new TreeMap<>(
+                    Maps.filterValues(
+                        rows.columns(), column -> column != null && column.isField())))
+            .ensureFields(script);
   }
 
   ImmutableList<Operator.Keyed> keyed() {

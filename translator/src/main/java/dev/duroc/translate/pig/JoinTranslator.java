@@ -14,6 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Values;
 
 /**
@@ -31,30 +32,12 @@ final class JoinTranslator {
     } else if (!join.getJoinType().projectsRight()) {
       return SemiJoinTranslator.translate(join, translator);
     }
-    PigScriptBuilder script = translator.script();
     JoinInputs inputs = JoinInputs.of(join, translator);
     PigRelation left = inputs.left();
     PigRelation right = inputs.right();
     JoinRelType type = join.getJoinType();
-    boolean cross = inputs.leftKeys().isEmpty();
-    if (cross
-        && !translator.comment(join).quotes().stream()
-            .anyMatch(excerpt -> excerpt.text().regionMatches(true, 0, "CROSS", 0, 5))) {
-      script.comments().explain("With no equality to join on, pair every row with every row.");
-    }
-    Operator operator =
-        cross
-            ? new Operator.Cross(
-                Span.NOWHERE, ImmutableList.of(Name.of(left.alias()), Name.of(right.alias())))
-            : new Operator.Join(
-                Span.NOWHERE, Operator.JoinType.valueOf(type.name()), inputs.keyed());
-    String name = NameSuggester.joined(left, right, cross);
-    name =
-        script.aliases().isFree(name) || type == JoinRelType.INNER
-            ? name
-            : name + "_" + type.lowerName;
-    boolean pairs = cross || left.subject().equals(right.subject());
-    String alias = script.assign(translator.comment(join).aliasOr(name), PigRelation.ROW, operator);
+    String alias = write(join, inputs, translator);
+    boolean pairs = inputs.leftKeys().isEmpty() || left.subject().equals(right.subject());
     List<String> fields =
         RelNodes.concat(
             FieldPrefixes.prefixed(left.alias() + "::", left.fields()),
@@ -83,6 +66,32 @@ final class JoinTranslator {
             : columns,
         subject,
         PigRelation.Pending.NONE);
+  }
+
+  /** Writes the JOIN or the CROSS, and returns its alias. */
+  static String write(Join join, JoinInputs inputs, QueryTranslator translator) {
+    PigScriptBuilder script = translator.script();
+    PigRelation left = inputs.left();
+    PigRelation right = inputs.right();
+    JoinRelType type = join.getJoinType();
+    boolean cross = inputs.leftKeys().isEmpty();
+    if (cross
+        && !translator.comment(join).quotes().stream()
+            .anyMatch(excerpt -> excerpt.text().regionMatches(true, 0, "CROSS", 0, 5))) {
+      script.comments().explain("With no equality to join on, pair every row with every row.");
+    }
+    Operator operator =
+        cross
+            ? new Operator.Cross(
+                Span.NOWHERE, ImmutableList.of(Name.of(left.alias()), Name.of(right.alias())))
+            : new Operator.Join(
+                Span.NOWHERE, Operator.JoinType.valueOf(type.name()), inputs.keyed());
+    String name = NameSuggester.joined(left, right, cross);
+    name =
+        script.aliases().isFree(name) || type == JoinRelType.INNER
+            ? name
+            : name + "_" + type.lowerName;
+    return script.assign(translator.comment(join).aliasOr(name), PigRelation.ROW, operator);
   }
 
   private static PigRelation.Column nullPadded(PigRelation.Column column, boolean padded) {
@@ -128,7 +137,11 @@ final class JoinTranslator {
       Join join, ScalarRelation scalar, PigRelation rows, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
     PigRelation value = translator.rows(scalar.getInput());
-    value = value.materialize(script);
+    boolean readsField =
+        QueryTranslator.belowProjections(scalar.getInput()) instanceof Sort limit
+            && translator.isReadAsScalar(limit)
+            && value.fields().stream().noneMatch(field -> field.contains("::"));
+    value = readsField ? value.ensureFields(script) : value.materialize(script);
     if (FieldPrefixes.has(rows.fields(), value.alias())) {
       value = value.copy(value.alias() + "_row", script);
     }

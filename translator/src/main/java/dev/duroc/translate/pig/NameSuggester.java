@@ -27,6 +27,10 @@ final class NameSuggester {
 
   private static final Pattern GROUPED_BY = Pattern.compile("(?:.*_)?(?:by|per)_(?!.*_and_)(.*)");
 
+  /** What can be left out of a key's name, in a name for several keys. */
+  private static final Pattern LABEL_ENDING =
+      Pattern.compile("(?<!first|last|middle|full|zip|postal)_(code|name)$");
+
   /** A field of a join whose innermost prefix is one word. */
   private static final Pattern FIRST_TABLE = Pattern.compile("(?:.*::)?([a-z]+)::\\w+");
 
@@ -174,9 +178,11 @@ final class NameSuggester {
                         ? key.owner()
                         : key.name())
             .map(NameSuggester::stem)
+            .map(stem -> keys.size() > 1 ? LABEL_ENDING.matcher(stem).replaceFirst("") : stem)
             .distinct()
             .toList();
-    if (stems.containsAll(List.of("first_name", "last_name")) && stems.size() == 2) {
+    if (stems.containsAll(List.of("first_name", "last_name"))
+        && (stems.size() == 2 || stems.get(0).endsWith("_name"))) {
       return "full_name";
     }
     String identified =

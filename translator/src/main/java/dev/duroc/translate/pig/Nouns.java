@@ -10,7 +10,7 @@ final class Nouns {
   /** Words that take no plural ending. */
   private static final Pattern UNCOUNTED =
       Pattern.compile(
-          "(.*_)?(.*data|info|staff|personnel|people|history|inventory|stock|table|tbl)");
+          "(.*_)?(.*data|info|staff|personnel|people|history|inventory|stock|weather|equipment|table|tbl)");
 
   /** Words that are not nouns. */
   private static final Pattern OTHER_WORDS =
@@ -36,7 +36,7 @@ final class Nouns {
     return noun.matches(".*(movie|cookie|calorie)s")
         ? StringUtils.chop(noun)
         : noun.replaceFirst("(?<=..)ies$", "y")
-            .replaceFirst("(?<=ss|x|ch|sh|tus)es$", "")
+            .replaceFirst("(?<=ss|x|ch|sh|tus|bus|nus|pus)es$", "")
             .replaceFirst("(?<=..[^siu])s$", "");
   }
 

@@ -64,7 +64,7 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
                 read.isEmpty() ? bag : FieldPrefixes.project(bag, read),
                 Expression.literal(function)));
     if (kind != SqlKind.ROW_NUMBER) {
-      script.note(explanation(call));
+      explanation(call).forEach(script::note);
       all.addAll(List.of(Expression.literal(call.before()), Expression.literal(call.after())));
     }
     all.addAll(options);
@@ -86,7 +86,7 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
         argument != null && kind != SqlKind.COUNT);
   }
 
-  private static String explanation(PigWindow.Call call) {
+  private static List<String> explanation(PigWindow.Call call) {
     String frame =
         "In Over, "
             + call.before()
@@ -101,10 +101,12 @@ record OverCallWriter(PigWindow.Window window, PigRelation input, PigScriptBuild
                     + bound(call.after(), "last", "after"))
             + ".";
     return switch (call.kind()) {
-      case RANK, DENSE_RANK -> frame + " The numbers after it are the fields that decide a tie.";
-      case LAG -> frame + " The number after it is how many rows to look back.";
-      case LEAD -> frame + " The number after it is how many rows to look ahead.";
-      default -> frame;
+      case RANK, DENSE_RANK ->
+          List.of(
+              frame,
+              "The numbers after the frame are the positions of the fields that decide a tie.");
+      case LAG, LEAD -> List.of(frame, "The number after the frame is how many rows away to look.");
+      default -> List.of(frame);
     };
   }
 

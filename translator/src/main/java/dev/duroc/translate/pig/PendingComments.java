@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** The comments that are to go above the next statement of a script. */
 final class PendingComments {
@@ -60,6 +61,19 @@ final class PendingComments {
     if (noted.add(difference)) {
       notes.add(difference);
     }
+  }
+
+  /**
+   * Translates a WITH query or a view, which {@code opening} quotes. An enclosing one that has
+   * written no statement yet is quoted only afterwards, above its own first statement.
+   */
+  <T> T within(NodeComment opening, Supplier<T> translation) {
+    List<SourceExcerpt> enclosing = hasNewQuote(opening) ? List.copyOf(quotes) : List.of();
+    quotes.removeAll(enclosing);
+    add(opening);
+    T result = translation.get();
+    quotes.addAll(0, enclosing);
+    return result;
   }
 
   /** Drops the comments on a statement that need not be written. */

@@ -83,6 +83,12 @@ record PigRelation(
     return requireNonNull(columns.get(position), "a column that was not marked as used");
   }
 
+  /** Whether the alias has no schema, so that its columns go by position. */
+  boolean isPositional() {
+    return columns.values().stream()
+        .anyMatch(column -> column.expression().expression() instanceof Expression.Range);
+  }
+
   PigExpression expression(int position) {
     return column(position).expression();
   }
@@ -159,8 +165,8 @@ record PigRelation(
    * from its column's.
    */
   PigRelation ensureFields(String aliasIfNeeded, PigScriptBuilder script) {
-    if (pending.bag() != null) {
-      return ForeachWriter.flatten(this, script);
+    if (pending.bag() != null || isPositional()) {
+      return ensureFlattened(script);
     }
     return pending.grouped() || !columns.values().stream().allMatch(Column::isField)
         ? materialize(aliasIfNeeded, script)
@@ -176,7 +182,7 @@ record PigRelation(
   }
 
   /**
-   * * Flattens the pending bag, if any, so that columns can be used in expressions and new ones
+   * Flattens the pending bag, if any, so that columns can be used in expressions and new ones
    * added.
    */
   PigRelation ensureFlattened(PigScriptBuilder script) {

@@ -213,7 +213,7 @@ final class PigScriptBuilder implements ScriptAnnotations {
         .ifPresent(each -> each.comments().add(text));
   }
 
-  /** The key of the GROUP that an alias names; empty for any other alias. */
+  /** The key of the GROUP or CUBE that an alias names; empty for any other alias. */
   List<Expression> keyOf(String alias) {
     return assigned.entrySet().stream()
         .filter(entry -> entry.getValue().equals(alias))
@@ -222,10 +222,12 @@ final class PigScriptBuilder implements ScriptAnnotations {
             operator ->
                 operator instanceof Operator.Group group
                     ? group.inputs().get(0).keys()
-                    : operator instanceof Operator.Filter filter
-                            && filter.input() instanceof Name input
-                        ? keyOf(input.text())
-                        : List.of())
+                    : operator instanceof Operator.Cube cube
+                        ? cube.dimensions().get(0).fields()
+                        : operator instanceof Operator.Filter filter
+                                && filter.input() instanceof Name input
+                            ? keyOf(input.text())
+                            : List.of())
         .findFirst()
         .orElse(List.of());
   }

@@ -1,6 +1,7 @@
 package dev.duroc.translate.pig;
 
 import dev.duroc.latin.syntax.Expression;
+import dev.duroc.latin.syntax.GenerateItem;
 import dev.duroc.latin.syntax.Operator;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.regex.Pattern;
  */
 final class PlainAliases {
   private static final int LONGEST = 27;
+  private static final int LONGEST_TOLERATED = 36;
 
   /** A word from a throwaway SQL alias, a lone letter, or small words that make no phrase. */
   private static final Pattern GARBLED =
@@ -20,34 +22,41 @@ final class PlainAliases {
           "(^|_)(te?mp|cte|agg|subq)s?\\d*(_|$)"
               + "|(^|(?<!s_with|contains|_is)_)[a-z]\\d*(_|$)"
               + "|(^|_)(with|without|by|per)_(in|is|has|of|by|with|rows)_"
-              + "|_rows_|\\d_rows$|_(by|in|of)$");
+              + "|_rows_|\\d_rows$|_(by|in|of)$|\\d_\\d"
+              + "|^all_(per|by|other|computed|filtered|selected|kept)(_|$)");
 
   private PlainAliases() {}
 
   /** A plain name that is free if the composed one is clumsy, or else the composed one. */
   static String choose(
       String composed, String subject, Operator operator, Predicate<String> isFree) {
-    return reads(composed)
+    return reads(composed, LONGEST)
         ? composed
         : candidates(composed, subject, operator).stream()
-            .filter(PlainAliases::reads)
             .filter(isFree)
             .findFirst()
             .orElse(composed);
   }
 
-  private static boolean reads(String name) {
-    return name.length() <= LONGEST && !GARBLED.matcher(Nouns.words(name)).find();
+  private static boolean reads(String name, int longest) {
+    return name.length() <= longest && !GARBLED.matcher(Nouns.words(name)).find();
   }
 
   private static List<String> candidates(String composed, String subject, Operator operator) {
     String step = step(composed, operator);
     List<String> names = new ArrayList<>();
-    if (NameSuggester.isTable(subject) && step.matches("filtered|selected|flagged")) {
+    if (NameSuggester.isTable(subject) && step.matches("filtered|selected|flagged|kept")) {
       names.add(step + "_" + Nouns.plural(subject));
     }
-    names.add(step);
-    names.add(step + (step.endsWith("ed") ? "_again" : "_2"));
+    names.add(step.equals("kept") ? "kept_rows" : step);
+    names.removeIf(name -> !reads(name, LONGEST));
+    // A long name says more than a second use of a plain one.
+    if (reads(composed, LONGEST_TOLERATED)) {
+      names.add(composed);
+    }
+    if (!step.equals(composed)) {
+      names.add(step + (step.equals("summary") ? "_2" : "_again"));
+    }
     return names;
   }
 
@@ -76,8 +85,12 @@ final class PlainAliases {
   private static String projection(String composed, Operator.Foreach foreach) {
     if (composed.matches("(.*_)?per_.*|.*(summary|overall)")) {
       return "summary";
+    } else if (composed.startsWith("typed_")) {
+      return "typed";
     } else if (composed.startsWith("other_")) {
       return "others";
+    } else if (foreach.items().stream().allMatch(GenerateItem::flatten)) {
+      return "kept";
     } else if (composed.contains("with_is_")) {
       return "flagged";
     }

@@ -28,18 +28,25 @@ final class ProjectTranslator {
   private ProjectTranslator() {}
 
   static PigRelation translate(Project project, QueryTranslator translator) {
+    NodeComment comment = translator.comment(project);
+    return translator
+        .comments()
+        .name(project)
+        .map(
+            name ->
+                translator
+                    .script()
+                    .comments()
+                    .within(comment, () -> named(project, name, translator)))
+        .orElseGet(() -> columns(project, comment, translator));
+  }
+
+  /** Translates a WITH query, a view or a subquery in FROM. */
+  private static PigRelation named(Project project, String name, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
-    Optional<String> name = translator.comments().name(project);
-    if (name.isEmpty()) {
-      return columns(project, translator.comment(project), translator);
-    }
-    script.comments().add(translator.comment(project));
-    boolean descriptive = NameSuggester.isDescriptive(name.get());
+    boolean descriptive = NameSuggester.isDescriptive(name);
     PigRelation rows =
-        columns(
-            project,
-            descriptive ? NodeComment.NONE.named(name.get()) : NodeComment.NONE,
-            translator);
+        columns(project, descriptive ? NodeComment.NONE.named(name) : NodeComment.NONE, translator);
     // An expression is repeated at each use, so materialise a subquery's columns first.
     rows =
         translator.usage(project).used().isEmpty()
@@ -47,11 +54,11 @@ final class ProjectTranslator {
             : rows.materialize(script);
     SortedMap<Integer, PigRelation.Column> owned = new TreeMap<>(rows.columns());
     owned.replaceAll(
-        (index, column) -> new PigRelation.Column(column.name(), column.expression(), name.get()));
+        (index, column) -> new PigRelation.Column(column.name(), column.expression(), name));
     return descriptive
         ? rows.with(owned)
-            .withAlias(script.rename(rows.alias(), name.get()))
-            .withSubject(Nouns.words(name.get()).replaceFirst("^cte_|_cte$", ""))
+            .withAlias(script.rename(rows.alias(), name))
+            .withSubject(Nouns.words(name).replaceFirst("^cte_|_cte$", ""))
         : rows.with(owned);
   }
 

@@ -36,8 +36,10 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -57,6 +59,7 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
@@ -96,10 +99,14 @@ final class QueryTranslator {
     PlanWalker.nodes(query.plan()).stream()
         .flatMap(node -> ExpectedNulls.in(node).stream())
         .forEach(script.guards()::expectNulls);
+    this.unknownColumns = new UnknownColumns(query, this);
     this.readyPlan =
         PigReadyPlan.of(
-            query, ColumnUsage.ofResult(query.plan().getRowType(), readAgain), script.guards());
-    this.unknownColumns = new UnknownColumns(query, readyPlan.plan(), this);
+            query,
+            ColumnUsage.ofResult(query.plan().getRowType(), readAgain),
+            script.guards(),
+            /* keepsSemiJoins= */ unknownColumns.areInResult());
+    unknownColumns.findWholeRows(readyPlan.plan());
   }
 
   /**
@@ -111,6 +118,7 @@ final class QueryTranslator {
     script.aliases().reserve(name);
     PigRelation rows = rows(readyPlan.plan());
     if (unknownColumns.keepsWholeRows()) {
+      rows = new WholeRowTranslator(this).finish(rows);
       return rows.withAlias(script.endSection(rows.alias(), name));
     } else if (columns != null) {
       SortedMap<Integer, PigRelation.Column> named = new TreeMap<>();
@@ -147,26 +155,31 @@ final class QueryTranslator {
 
   /** Says so where a field cannot have the name that the query gives it. */
   private void explainRenamedColumns(List<String> written, PigRelation rows) {
+    Map<String, String> foreign = new LinkedHashMap<>();
     rows.columns()
+        .tailMap(0)
         .forEach(
             (index, column) -> {
-              String name = index < 0 ? "" : written.get(index);
-              boolean keyword =
-                  name.matches("[A-Za-z]+")
-                      && !PigKeywords.isFieldName(name)
-                      && isWrittenAsName(name);
-              if ((keyword || StringUtils.stripAccents(name).matches("(?s).*[\\p{L}&&[^A-Za-z]].*"))
-                  && mentions(name)) {
+              String name = written.get(index);
+              if (name.matches("[A-Za-z]+")
+                  && !PigKeywords.isFieldName(name)
+                  && isWrittenAsName(name)) {
                 script.explainField(
                     column.name(),
-                    (keyword
-                            ? name + " is a keyword in Pig, so that"
-                            : "Pig's names have only Latin letters, so the " + name)
-                        + " column is called "
-                        + column.name()
-                        + ".");
+                    name + " is a keyword in Pig, so that column is called " + column.name() + ".");
+              } else if (StringUtils.stripAccents(name).matches("(?s).*[\\p{L}&&[^A-Za-z]].*")
+                  && mentions(name)) {
+                foreign.put(column.name(), name + " is called " + column.name());
               }
             });
+    if (!foreign.isEmpty()) {
+      Util.last(script.body())
+          .comments()
+          .add(
+              "Pig's names have only Latin letters, so "
+                  + Assumptions.listed(foreign.values(), " and ")
+                  + ".");
+    }
   }
 
   /**
@@ -196,6 +209,21 @@ final class QueryTranslator {
                     && !Lists.transform(
                             project.getProjects(), value -> PlanProperties.column(value).orElse(-1))
                         .equals(PlanProperties.columnsAmong(project.getProjects()).asList()));
+  }
+
+  /** Whether a subquery that is used as a value only selects a column of this LIMIT's rows. */
+  boolean isReadAsScalar(Sort limit) {
+    return script.style() == Style.TEXTBOOK
+        && limit.fetch != null
+        && PlanWalker.nodes(readyPlan.plan()).stream()
+            .anyMatch(
+                node ->
+                    node instanceof ScalarRelation scalar
+                        && belowProjections(scalar.getInput()).equals(limit));
+  }
+
+  static RelNode belowProjections(RelNode node) {
+    return node instanceof Project project ? belowProjections(project.getInput()) : node;
   }
 
   /** Whether a node's column has only values of a table, and so no NULL that the query made. */
@@ -253,7 +281,11 @@ final class QueryTranslator {
     PigRelation rows = translated.get(node);
     if (rows == null) {
       try {
-        rows = translate(node).retain(usage(node).used());
+        Optional<PigRelation> whole =
+            unknownColumns.keepsWholeRows(node)
+                ? new WholeRowTranslator(this).translate(node)
+                : Optional.empty();
+        rows = whole.orElseGet(() -> translate(node)).retain(usage(node).used());
       } catch (DurocException e) {
         throw e.orAt(comment(node).span());
       }
@@ -367,7 +399,7 @@ final class QueryTranslator {
               List<String> read = FieldNames.in(column.expression().expression());
               if (column.expression().nullable()
                   && (isPadded(node, index)
-                      || (read.isEmpty() && !unknownColumns.keepsWholeRows())
+                      || (read.isEmpty() && !unknownColumns.keepsWholeRows(node))
                       || read.stream().anyMatch(guards::hasOwnNulls))) {
                 guards.addOwnNulls(column.name());
               }
@@ -375,7 +407,7 @@ final class QueryTranslator {
   }
 
   /**
-   * * Materialises the columns so that several consumers do not evaluate them again. Constants stay
+   * Materialises the columns so that several consumers do not evaluate them again. Constants stay
    * inline.
    */
   private PigRelation shared(PigRelation rows) {
@@ -416,7 +448,9 @@ final class QueryTranslator {
     } else if (node instanceof Project project) {
       return ProjectTranslator.translate(project, this);
     } else if (node instanceof Aggregate aggregate) {
-      return GroupByTranslator.translate(aggregate, this);
+      return Aggregate.isSimple(aggregate)
+          ? GroupByTranslator.translate(aggregate, this)
+          : CubeTranslator.translate(aggregate, this);
     } else if (node instanceof Sort sort) {
       return SortTranslator.translate(sort, this);
     } else if (node instanceof PigWindow window) {

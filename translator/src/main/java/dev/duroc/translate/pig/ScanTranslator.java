@@ -46,6 +46,9 @@ final class ScanTranslator {
     if (unknown.areRead(table, usage)) {
       return unknown.load(table, format, scan, owner);
     }
+    if (unknown.isLoadedByPosition(table)) {
+      script.comments().note("The subquery needs only the known columns, so load those by name.");
+    }
     FileSample sample = FileSample.of(table, format, script.data());
     LoaderCompatibility.requireHeaderOnOneLine(table, sample, scan.location().span());
 

@@ -3,6 +3,7 @@ package dev.duroc.translate.pig;
 import com.google.common.collect.ImmutableList;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.latin.syntax.SortKey;
+import dev.duroc.translate.pig.expression.FieldNames;
 import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.plan.NodeComment;
 import java.util.LinkedHashMap;
@@ -38,8 +39,7 @@ final class SortKeyTranslator {
     this.order = order;
     for (RelFieldCollation key : order) {
       if (rows.expression(key.getFieldIndex()).nullable()
-          && key.direction.isDescending()
-              == (key.nullDirection == RelFieldCollation.NullDirection.FIRST)
+          && misplacesNulls(key)
           && script
               .guards()
               .needs(
@@ -50,12 +50,23 @@ final class SortKeyTranslator {
     }
   }
 
+  /** Whether Pig would sort a key's NULLs to the other end. */
+  static boolean misplacesNulls(RelFieldCollation key) {
+    return key.direction.isDescending()
+        == (key.nullDirection == RelFieldCollation.NullDirection.FIRST);
+  }
+
   /** An outer join may have made NULLs in another column of the same name. */
   private Guard nullGuard(PigRelation.Column column, boolean isFromTable) {
-    return Guard.nulls(
-        isFromTable && script.guards().hasOwnNulls(column.name())
-            ? column.owner() + "." + column.name()
-            : column.name());
+    if (!isFromTable) {
+      return Guard.nulls(column.name());
+    }
+    String name =
+        FieldNames.in(column.expression().expression()).stream()
+            .filter(field -> !field.equals("group"))
+            .findFirst()
+            .orElse(column.name());
+    return Guard.nulls(script.guards().hasOwnNulls(name) ? column.owner() + "." + name : name);
   }
 
   boolean hasFlags() {

@@ -32,11 +32,6 @@ final class SortTranslator {
     PigRelation rows = translator.rows(sort.getInput());
     ImmutableBitSet used = translator.usage(sort).used();
     List<RelFieldCollation> order = onUsedColumns(sort, used, rows);
-    if (translator.unknownColumns().keepsWholeRows() && !order.isEmpty()) {
-      rows = translator.unknownColumns().sort(order, rows, comment);
-      script.comments().add(comment.ofResults());
-      return limit(sort, order, rows, script);
-    }
     ImmutableBitSet keyColumns = ImmutableBitSet.of(RelCollations.ordinals(order));
     rows = rows.retain(used.union(keyColumns));
     SortKeyTranslator keys =
@@ -48,7 +43,9 @@ final class SortTranslator {
             && !keys.hasFlags()
             && rows.retain(keyColumns).columns().values().stream()
                 .allMatch(PigRelation.Column::isField)
-            && (!used.contains(keyColumns) || translator.unknownColumns().areInResult());
+            && (!used.contains(keyColumns)
+                || translator.unknownColumns().areInResult()
+                || translator.isReadAsScalar(sort));
     rows = selectsLater ? rows : rows.materialize(script);
     if (!order.isEmpty()) {
       script.comments().add(comment);
@@ -60,18 +57,7 @@ final class SortTranslator {
                   new Operator.Order(
                       Span.NOWHERE, Name.of(rows.alias()), keys.sortKeys(rows), null)));
     }
-    if (sort.offset == null && sort.fetch == null) {
-      return rows;
-    }
-    script.comments().add(comment.ofResults());
-    if (comment.results().isEmpty()
-        && script.dialect().has(Feature.FIRST_ROW_OF_SUBQUERY)
-        && sort.offset == null
-        && sort.fetch != null
-        && count(sort.fetch) == 1) {
-      script.note(script.dialect() + " takes the first row of a subquery that is used as a value.");
-    }
-    return limit(sort, order, rows, script);
+    return limit(sort, order, rows, translator);
   }
 
   /** The sort keys, with a selected aggregate in place of a copy of it that only ORDER BY has. */
@@ -120,12 +106,21 @@ final class SortTranslator {
             alias,
             rows.subject(),
             new Operator.Rank(Span.NOWHERE, Name.of(rows.alias()), keys, dense));
+    if (rows.isPositional()) {
+      return rows.withAlias(ranked).with(WholeRowTranslator.shifted(rows));
+    }
     List<String> fields = RelNodes.concat(List.of("rank_" + rows.alias()), rows.fields());
     return new PigRelation(ranked, fields, rows.columns(), rows.subject(), rows.pending());
   }
 
-  private static PigRelation limit(
-      Sort sort, List<RelFieldCollation> order, PigRelation input, PigScriptBuilder script) {
+  /** Writes the LIMIT and the OFFSET of a sort, if it has them. */
+  static PigRelation limit(
+      Sort sort, List<RelFieldCollation> order, PigRelation input, QueryTranslator translator) {
+    if (sort.offset == null && sort.fetch == null) {
+      return input;
+    }
+    PigScriptBuilder script = translator.script();
+    explainLimit(sort, translator);
     long skipped = sort.offset == null ? 0 : count(sort.offset);
     long last =
         sort.fetch == null ? Long.MAX_VALUE : LongMath.saturatedAdd(skipped, count(sort.fetch));
@@ -135,7 +130,10 @@ final class SortTranslator {
     if (skipped == 0) {
       return rows;
     }
-    Expression number = Expression.reference("rank_" + rows.alias());
+    Expression number =
+        rows.isPositional()
+            ? WholeRowTranslator.position(0)
+            : Expression.reference("rank_" + rows.alias());
     Expression wanted =
         Expression.binary(number, Expression.Op.GREATER, Expression.literal(skipped));
     String kept = "those after number " + skipped;
@@ -153,13 +151,36 @@ final class SortTranslator {
       kept += ", up to " + last;
       alias = "page";
     }
-    script.comments().explain("Pig has no OFFSET, so number the rows and keep " + kept + ".");
+    script
+        .comments()
+        .explain(
+            "Pig has no OFFSET, so number the rows"
+                + (rows.isPositional() ? " in $0" : "")
+                + " and keep "
+                + kept
+                + ".");
     rows = rank("numbered", rows, ImmutableList.of(), false, script);
     return rows.withAlias(
         script.assign(
             alias,
             rows.subject(),
             new Operator.Filter(Span.NOWHERE, Name.of(rows.alias()), wanted)));
+  }
+
+  /** Quotes a LIMIT or, if the query has not written one, says where it comes from. */
+  private static void explainLimit(Sort sort, QueryTranslator translator) {
+    PigScriptBuilder script = translator.script();
+    NodeComment comment = translator.comment(sort);
+    script.comments().add(comment.ofResults());
+    if (!comment.results().isEmpty() || sort.offset != null || sort.fetch == null) {
+      return;
+    }
+    if (script.dialect().has(Feature.FIRST_ROW_OF_SUBQUERY) && count(sort.fetch) == 1) {
+      script.note(script.dialect() + " takes the first row of a subquery that is used as a value.");
+    } else if (script.dialect().has(Feature.ROWNUM_AND_OUTER_MARKS)
+        && translator.mentions("ROWNUM")) {
+      script.note("The condition on ROWNUM keeps the first rows, as LIMIT does.");
+    }
   }
 
   private static long count(RexNode count) {

@@ -1,21 +1,12 @@
 package dev.duroc.translate.pig;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
-
-import com.google.common.collect.ImmutableList;
 import dev.duroc.algebra.FileFormat;
 import dev.duroc.algebra.FileScan;
 import dev.duroc.builtin.type.PigType;
 import dev.duroc.catalog.Table;
-import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
-import dev.duroc.latin.syntax.GenerateItem;
-import dev.duroc.latin.syntax.Name;
-import dev.duroc.latin.syntax.Operator;
-import dev.duroc.latin.syntax.SortKey;
 import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.function.cast.SqlCasts;
-import dev.duroc.translate.pig.expression.Guard;
 import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.expression.RexTranslator;
 import dev.duroc.translate.pig.plan.ColumnUsage;
@@ -23,130 +14,60 @@ import dev.duroc.translate.pig.plan.NodeComment;
 import dev.duroc.translate.pig.plan.PlanProperties;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelCollations;
-import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.Strings;
 
 /**
  * Translates {@code SELECT *} of a table whose columns are not all known, in a textbook script. The
- * file is loaded with no schema, so that every column is kept. A query that only filters, sorts and
- * limits reads its columns by position. Any other names them, and carries the rest in a tuple.
+ * file is loaded with no schema, so that every column is kept. A query with a {@link WholeRowPath}
+ * reads its columns by position. Any other names them, and carries the rest in a tuple.
  */
 final class UnknownColumns {
+  private final PlannedQuery query;
   private final QueryTranslator translator;
   private final PigScriptBuilder script;
   private final List<String> resultNames;
-  private final boolean keepsWholeRows;
+  private final Set<Table> loadedByPosition = new HashSet<>();
+  private Set<RelNode> wholeRows = Set.of();
 
-  /** The columns by which whole rows are filtered or sorted. */
-  private ImmutableBitSet tested = ImmutableBitSet.of();
-
-  UnknownColumns(PlannedQuery query, RelNode readyPlan, QueryTranslator translator) {
+  UnknownColumns(PlannedQuery query, QueryTranslator translator) {
+    this.query = query;
     this.translator = translator;
     this.script = translator.script();
     this.resultNames = query.plan().getRowType().getFieldNames();
-    RelNode node = readyPlan;
-    boolean maySort = true;
-    while (passesRowsOn(node) || (maySort && node instanceof Sort sort && sortsByPosition(sort))) {
-      if (node instanceof Sort sort) {
-        tested = tested.union(ImmutableBitSet.of(sort.getCollation().getKeys()));
-      }
-      maySort &= node instanceof Project;
-      if (node instanceof Filter filter) {
-        tested = tested.union(RelOptUtil.InputFinder.bits(filter.getCondition()));
-      }
-      node = node.getInput(0);
-    }
-    Table table = node instanceof FileScan scan ? query.tables().get(scan) : null;
-    this.keepsWholeRows = table != null && isPlaceholder(table, table.columns().size() - 1);
   }
 
-  private static boolean passesRowsOn(RelNode node) {
-    return node instanceof Filter
-        || (node instanceof Sort limit
-            && limit.getCollation().getKeys().isEmpty()
-            && limit.offset == null)
-        || (node instanceof Project project
-            && RexUtil.isIdentity(project.getProjects(), project.getInput().getRowType()));
+  /** Decides whether the plan can go by position. */
+  void findWholeRows(RelNode readyPlan) {
+    wholeRows =
+        WholeRowPath.of(
+            readyPlan,
+            translator,
+            scan ->
+                Optional.ofNullable(query.tables().get(scan))
+                    .filter(table -> isPlaceholder(table, table.columns().size() - 1))
+                    .isPresent());
   }
 
-  /** Whether a sort of a result that has unknown columns needs no flag for NULL, and no RANK. */
-  private boolean sortsByPosition(Sort sort) {
-    return areInResult()
-        && sort.offset == null
-        && sort.getCollation().getFieldCollations().stream()
-            .noneMatch(
-                key ->
-                    key.direction.isDescending()
-                            == (key.nullDirection == RelFieldCollation.NullDirection.FIRST)
-                        && script
-                            .guards()
-                            .needs(
-                                Guard.nulls(
-                                    sort.getRowType().getFieldNames().get(key.getFieldIndex()))));
-  }
-
-  /** Writes ORDER on whole rows, after a FOREACH that casts the keys that are not text. */
-  PigRelation sort(List<RelFieldCollation> order, PigRelation rows, NodeComment comment) {
-    ImmutableBitSet typed =
-        ImmutableBitSet.of(
-            RelCollations.ordinals(order).stream()
-                .filter(key -> !rows.expression(key).type().equals(PigType.CHARARRAY))
-                .toList());
-    String input = rows.alias();
-    if (!typed.isEmpty()) {
-      ImmutableList.Builder<GenerateItem> items = ImmutableList.builder();
-      for (int i = 0; i < typed.length(); i++) {
-        items.add(GenerateItem.of(typed.get(i) ? rows.expression(i).value() : position(i)));
-      }
-      items.add(
-          GenerateItem.of(new Expression.Range(Span.NOWHERE, position(typed.length()), null)));
-      script
-          .comments()
-          .explain(
-              "A column with no type would sort as text, so cast it. $"
-                  + typed.length()
-                  + " .. is the rest of the row.");
-      input =
-          script.assign(
-              "typed_" + Nouns.plural(rows.subject()),
-              rows.subject(),
-              new Operator.Foreach(
-                  Span.NOWHERE, Name.of(input), ImmutableList.of(), items.build()));
-    }
-    script.comments().add(comment);
-    ImmutableList<SortKey> keys =
-        order.stream()
-            .map(key -> new SortKey(position(key.getFieldIndex()), key.direction.isDescending()))
-            .collect(toImmutableList());
-    return rows.withAlias(
-        script.assign(
-            NameSuggester.sorted(order, rows),
-            rows.subject(),
-            new Operator.Order(Span.NOWHERE, Name.of(input), keys, null)));
-  }
-
-  private static Expression.Position position(int index) {
-    return new Expression.Position(Span.NOWHERE, index);
-  }
-
-  /** Whether the result is some of a file's lines, whose columns go by position. */
+  /** Whether the result is made of a file's whole lines, whose columns go by position. */
   boolean keepsWholeRows() {
-    return keepsWholeRows;
+    return !wholeRows.isEmpty();
+  }
+
+  boolean keepsWholeRows(RelNode node) {
+    return wholeRows.contains(node);
   }
 
   boolean isPlaceholder(Table table, int column) {
@@ -163,7 +84,13 @@ final class UnknownColumns {
   boolean areRead(Table table, ColumnUsage usage) {
     int last = table.columns().size() - 1;
     return isPlaceholder(table, last)
-        && (usage.used().get(last) || (areInResult() && translator.scansOf(table) > 1));
+        && (usage.used().get(last)
+            || (areInResult() && !keepsWholeRows() && translator.scansOf(table) > 1));
+  }
+
+  /** Whether the script has loaded a table with no schema, to go by position. */
+  boolean isLoadedByPosition(Table table) {
+    return loadedByPosition.contains(table);
   }
 
   boolean areInResult() {
@@ -184,33 +111,32 @@ final class UnknownColumns {
     for (RelDataTypeField field : Util.skipLast(scan.getRowType().getFieldList())) {
       PigType type = RexTranslator.pigType(field.getType());
       PigExpression value =
-          PigExpression.of(
-                  new Expression.Position(Span.NOWHERE, field.getIndex()), PigType.BYTEARRAY, true)
-              .cast(type.equals(PigType.BIGDECIMAL) ? PigType.DOUBLE : type);
+          WholeRowTranslator.column(
+              field.getIndex(), type.equals(PigType.BIGDECIMAL) ? PigType.DOUBLE : type, true);
       columns.put(
           field.getIndex(),
           new PigRelation.Column(
               ScanTranslator.fieldName(table, field.getName(), names, notes::add), value, owner));
     }
-    Expression rest =
-        new Expression.Range(Span.NOWHERE, new Expression.Position(Span.NOWHERE, known), null);
-    // The plan has the tuple as text, and does nothing with it.
+    Expression rest = WholeRowTranslator.from(known);
+    boolean byPosition = keepsWholeRows(scan);
+    // The plan has the other columns as one text, and does nothing with it.
     columns.put(
         known,
         new PigRelation.Column(
             GivenData.OTHER_COLUMNS,
-            PigExpression.of(Expression.call("TOTUPLE", rest), PigType.CHARARRAY, false),
+            PigExpression.of(
+                byPosition ? rest : Expression.call("TOTUPLE", rest), PigType.CHARARRAY, false),
             owner));
     if (known > 0) {
       script.assumptions().addLeadingColumns();
     }
-    if (keepsWholeRows && known > 0) {
-      script.comments().explain("With no schema, LOAD keeps every column, as SELECT * asks.");
+    if (byPosition && loadedByPosition.add(table)) {
+      describePositions(scan);
     }
     LoadWriter load = new LoadWriter(table, format, new TreeMap<>(), translator);
     PigRelation lines = load.write(translator.comment(scan), columns, scan.location().span());
-    if (keepsWholeRows) {
-      describePositions(scan);
+    if (byPosition) {
       return lines;
     }
 
@@ -224,10 +150,12 @@ final class UnknownColumns {
 
   private void describePositions(FileScan scan) {
     List<String> positions =
-        tested.asList().stream()
-            .map(column -> "$" + column + " is " + scan.getRowType().getFieldNames().get(column))
+        Util.skipLast(scan.getRowType().getFieldList()).stream()
+            .filter(field -> Strings.CI.contains(query.text().text(), field.getName()))
+            .map(field -> "$" + field.getIndex() + " is " + field.getName())
             .toList();
     if (!positions.isEmpty()) {
+      script.comments().note("With no schema, LOAD keeps every column, as SELECT * asks.");
       script
           .comments()
           .explain("Columns go by position: " + Assumptions.listed(positions, " and ") + ".");

@@ -39,6 +39,9 @@ final class OperatorPrinter {
       return hasParts ? condition.prepend(opening + " ") : fill(List.of(text(opening), condition));
     } else if (input instanceof Operator.Group group) {
       return keyed(group.inputs().size() == 1 ? "GROUP " : "COGROUP ", group.inputs(), "");
+    } else if (input instanceof Operator.Cube cube) {
+      return fill(commas(cube.dimensions().stream().map(OperatorPrinter::dimensions).toList()))
+          .prepend("CUBE " + name(cube.input()) + " BY ");
     } else if (input instanceof Operator.Join join) {
       return keyed(
           "JOIN ",
@@ -152,6 +155,12 @@ final class OperatorPrinter {
               .append((input.inner() ? " INNER" : "") + (parts.isEmpty() ? afterFirst : "")));
     }
     return PrettyDoc.stack(commas(parts)).prepend(keyword);
+  }
+
+  private static PrettyDoc dimensions(Operator.Dimensions dimensions) {
+    return ExpressionPrinter.list(dimensions.fields())
+        .parenthesized()
+        .prepend(dimensions.rollup() ? "ROLLUP" : "CUBE");
   }
 
   private static PrettyDoc sortKeys(List<SortKey> keys) {

@@ -3,7 +3,9 @@ package dev.duroc.translate.pig.expression;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.builtin.type.PigType;
@@ -12,9 +14,10 @@ import dev.duroc.dialect.Feature;
 import dev.duroc.latin.syntax.Expression;
 import dev.duroc.sql.function.cast.SqlCasts;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.Set;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -175,17 +178,38 @@ final class ConditionalTranslator {
 
   private static PigExpression caseOf(
       List<PigExpression> conditions, List<PigExpression> results, PigExpression otherwise) {
+    Expression subject = commonSubject(conditions);
     ImmutableList<Expression.When> branches =
-        IntStream.range(0, results.size())
-            .mapToObj(
-                i -> new Expression.When(conditions.get(i).condition(), results.get(i).branch()))
+        Streams.zip(
+                conditions.stream().map(PigExpression::condition),
+                results.stream(),
+                (test, result) ->
+                    new Expression.When(
+                        subject == null ? test : ((Expression.Binary) test).right(),
+                        result.branch()))
             .collect(toImmutableList());
     Expression choice =
         new Expression.Case(
-            Span.NOWHERE, null, branches, otherwise.isNullLiteral() ? null : otherwise.value());
+            Span.NOWHERE, subject, branches, otherwise.isNullLiteral() ? null : otherwise.value());
     return PigExpression.of(
         choice,
         otherwise.type(),
         otherwise.nullable() || results.stream().anyMatch(PigExpression::nullable));
+  }
+
+  /** The field or call that each condition compares with a constant, as in {@code CASE x WHEN}. */
+  private static @Nullable Expression commonSubject(List<PigExpression> conditions) {
+    Set<Expression> subjects = new HashSet<>();
+    for (PigExpression condition : conditions) {
+      if (!(condition.expression() instanceof Expression.Binary test
+          && test.op() == Expression.Op.EQUAL
+          && (test.left() instanceof Expression.Reference || test.left() instanceof Expression.Call)
+          && test.right() instanceof Expression.Literal constant
+          && !String.valueOf(constant.value()).startsWith("-"))) {
+        return null;
+      }
+      subjects.add(test.left());
+    }
+    return subjects.size() == 1 ? Iterables.getOnlyElement(subjects) : null;
   }
 }

@@ -49,13 +49,22 @@ final class DialectFunctionTranslator {
 
   /** The position of the nth occurrence of a string, where occurrences may overlap. */
   private static @Nullable PigExpression occurrence(RexCall call, RexTranslator expressions) {
-    String part =
-        "(?=" + RegexFunctionTranslator.escape(RexTranslator.constant(call, 1, String.class)) + ")";
+
     int start = SearchFunctionTranslator.number(call, 2, 1);
     int nth = SearchFunctionTranslator.number(call, 3, 1);
-    if (start < 1 || nth < 1) {
+    if (start == -1 && nth == 1) {
+      return NumericCoercion.plus(
+          PigExpression.call(
+              "LAST_INDEX_OF",
+              PigType.INT,
+              expressions.operand(call, 0),
+              expressions.operand(call, 1)),
+          1);
+    } else if (start < 1 || nth < 1) {
       return null;
     }
+    String part =
+        "(?=" + RegexFunctionTranslator.escape(RexTranslator.constant(call, 1, String.class)) + ")";
     return SearchFunctionTranslator.positionAfter(
         expressions.operand(call, 0),
         "(?s)^(.{" + (start - 1) + "}(?>.*?" + part + ".){" + (nth - 1) + "}.*?)" + part);

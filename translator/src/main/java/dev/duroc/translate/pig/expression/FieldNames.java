@@ -1,7 +1,11 @@
 package dev.duroc.translate.pig.expression;
 
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import dev.duroc.diagnostic.Span;
 import dev.duroc.latin.syntax.Expression;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Finds the fields that a Pig expression reads. */
@@ -10,7 +14,28 @@ public final class FieldNames {
 
   /** The names of the fields, without their prefixes or their bags. */
   public static List<String> in(Expression expression) {
-    return subexpressions(expression)
+    return namesOf(subexpressions(expression));
+  }
+
+  /** The names of the fields whose NULLs an expression does not replace, as COALESCE does. */
+  static List<String> passingNulls(Expression expression) {
+    return namesOf(
+        Streams.stream(
+            Traverser.<Expression>forTree(part -> replacesNull(part) ? List.of() : parts(part))
+                .depthFirstPreOrder(expression)));
+  }
+
+  private static boolean replacesNull(Expression expression) {
+    return expression instanceof Expression.Bincond choice
+        && choice.then() instanceof Expression.Literal fallback
+        && fallback.value() != null
+        && choice
+            .condition()
+            .equals(new Expression.IsNull(Span.NOWHERE, choice.otherwise(), false));
+  }
+
+  private static List<String> namesOf(Stream<Expression> parts) {
+    return parts
         .filter(Expression.Reference.class::isInstance)
         .map(field -> ((Expression.Reference) field).name())
         .map(name -> name.substring(name.lastIndexOf(':') + 1))
@@ -32,7 +57,7 @@ public final class FieldNames {
     } else if (expression instanceof Expression.Case choice) {
       return Stream.concat(
               choice.branches().stream().flatMap(when -> Stream.of(when.test(), when.result())),
-              Stream.ofNullable(choice.otherwise()))
+              Stream.of(choice.subject(), choice.otherwise()).filter(Objects::nonNull))
           .toList();
     } else if (expression instanceof Expression.Call call) {
       return call.arguments();

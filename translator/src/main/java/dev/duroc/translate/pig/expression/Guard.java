@@ -37,6 +37,9 @@ public record Guard(Kind kind, String subject) {
   static final Guard BYTES = new Guard(Kind.BYTES, "");
   static final Guard AMOUNTS = new Guard(Kind.AMOUNTS, "");
   static final Guard WHITESPACE = new Guard(Kind.WHITESPACE, "");
+  public static final Guard NULL_KEYS = new Guard(Kind.NULL_KEYS, "");
+  static final Guard LONG_PADDING = new Guard(Kind.LONG_PADDING, "");
+  static final Guard MALFORMED_NUMBERS = new Guard(Kind.MALFORMED_NUMBERS, "");
 
   /** What a guard is against. */
   public enum Kind {
@@ -105,7 +108,14 @@ public record Guard(Kind kind, String subject) {
     /** The place of a minus sign or of parentheses, and the 0 that a template drops from 0.5. */
     AMOUNTS("no formatted amount is below 1"),
     /** LTRIM and RTRIM, in place of TRIM. */
-    WHITESPACE("trimmed text has no tabs at its ends");
+    WHITESPACE("trimmed text has no tabs at its ends"),
+    /** A GROUP for each level, in place of CUBE. */
+    NULL_KEYS("the grouped columns have no NULL"),
+    /** Builds padding of any length, in place of cutting it from a written run. */
+    LONG_PADDING(
+        "padded or repeated text has 1 to " + PaddingTranslator.WRITTEN_RUN + " characters"),
+    /** Reads the number at the start of a text, as MySQL and SQLite do. */
+    MALFORMED_NUMBERS("every text that is read as a number is one");
 
     private final String assumption;
 

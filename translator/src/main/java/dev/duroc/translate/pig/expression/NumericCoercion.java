@@ -13,6 +13,9 @@ final class NumericCoercion {
   private static final List<PigType> WIDENING =
       List.of(PigType.INT, PigType.LONG, PigType.BIGDECIMAL, PigType.FLOAT, PigType.DOUBLE);
 
+  /** A whole double below this reads better with its digits than with an exponent. */
+  private static final double MAX_PLAIN_DIGITS = 1e15;
+
   private NumericCoercion() {}
 
   static boolean isInteger(PigExpression expression) {
@@ -62,6 +65,11 @@ final class NumericCoercion {
       PigExpression right,
       PigType operandType,
       PigType result) {
+    if (operandType.equals(PigType.INT)
+        && left.type().equals(PigType.LONG)
+        && right.type().equals(PigType.LONG)) {
+      return left.apply(op, right, result.equals(PigType.INT) ? PigType.LONG : result);
+    }
     boolean castRight =
         right.type().equals(operandType)
             || (!left.type().equals(operandType) && right.constant() != null);
@@ -91,8 +99,9 @@ final class NumericCoercion {
     }
     if (expression.constant() instanceof Double whole
         && type.equals(PigType.DOUBLE)
-        && whole == whole.intValue()) {
-      return LiteralTranslator.integer(whole.intValue());
+        && whole == whole.longValue()
+        && Math.abs(whole) < MAX_PLAIN_DIGITS) {
+      return LiteralTranslator.integer(whole.longValue());
     }
     return isInteger(expression) ? expression : coerce(type, expression);
   }

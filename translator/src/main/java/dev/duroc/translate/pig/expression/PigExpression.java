@@ -105,7 +105,7 @@ public record PigExpression(Expression expression, PigType type, List<Expression
         nullWhen.stream()
             .filter(
                 part -> {
-                  List<String> fields = FieldNames.in(part);
+                  List<String> fields = FieldNames.passingNulls(part);
                   return fields.isEmpty()
                       || fields.stream().filter(field -> guards.needs(Guard.nulls(field))).count()
                           > 0;

@@ -1,5 +1,6 @@
 package dev.duroc.translate.pig.expression;
 
+import com.google.common.collect.ImmutableSet;
 import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.builtin.type.PigType;
@@ -32,6 +33,10 @@ final class PlainFormTranslator {
 
   private static final String STARTS_WITH_YEAR = "^\\d{4}";
 
+  /** The patterns with which MySQL and SQLite find the number at the start of a text. */
+  private static final ImmutableSet<String> LEADING_NUMBERS =
+      ImmutableSet.of("^\\s*([-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?)", "^\\s*([-+]?\\d+)");
+
   /** The pattern after which Oracle puts a currency symbol. */
   private static final String BEFORE_DIGITS = "^( *-?)";
 
@@ -44,12 +49,7 @@ final class PlainFormTranslator {
           case "TRUNC", "FLOOR" ->
               call.operandCount() == 1 ? wholeMonths(call.getOperands().get(0), expressions) : null;
           case "+" -> call.operandCount() == 2 ? otherDay(call, expressions) : null;
-          case "CASE" ->
-              isAccounting(call) && omits(Guard.AMOUNTS, expressions)
-                  ? expressions.operand(call, 2)
-                  : fromMatch(call)
-                      .map(expressions::translate)
-                      .orElseGet(() -> lenientDate(call, expressions));
+          case "CASE" -> choice(call, expressions);
           case "LENGTH" -> untrimmedLength(call, expressions);
           case "MONTHS_BETWEEN" -> months(call, expressions);
           case "CAST" -> numberText(call, /* hasPoint= */ false, expressions);
@@ -63,6 +63,50 @@ final class PlainFormTranslator {
                       : null;
           default -> null;
         });
+  }
+
+  /** The CASEs with which dialects define their functions and coercions. */
+  private static @Nullable PigExpression choice(RexCall choice, RexTranslator expressions) {
+    if (isAccounting(choice) && omits(Guard.AMOUNTS, expressions)) {
+      return expressions.operand(choice, 2);
+    } else if (isPaddingUnlessNegative(choice) && omits(Guard.LONG_PADDING, expressions)) {
+      return expressions.operand(choice, 1);
+    }
+    return fromMatch(choice)
+        .map(expressions::translate)
+        .or(() -> lenientNumber(choice, expressions))
+        .orElseGet(() -> lenientDate(choice, expressions));
+  }
+
+  /** Whether a CASE is {@code CASE WHEN n >= 0 THEN REPEAT(s, n) END}, or that of LPAD or RPAD. */
+  private static boolean isPaddingUnlessNegative(RexCall choice) {
+    return choice.operandCount() == 3
+        && choice.getOperands().get(0) instanceof RexCall test
+        && test.isA(SqlKind.GREATER_THAN_OR_EQUAL)
+        && SqlCasts.constant(test.getOperands().get(1)) instanceof Number zero
+        && zero.doubleValue() == 0
+        && RexUtil.removeCast(choice.getOperands().get(1)) instanceof RexCall padding
+        && padding.getOperator().getName().matches("[LR]PAD|REPEAT")
+        && RexUtil.removeCast(padding.getOperands().get(1))
+            .equals(RexUtil.removeCast(test.getOperands().get(0)))
+        && !(SqlCasts.constant(padding.getOperands().get(1)) instanceof Number count
+            && count.doubleValue() < 0)
+        && RexUtil.isNullLiteral(choice.getOperands().get(2), true);
+  }
+
+  /** Text as a number, in a dialect that reads the digits at its start and gives 0 for none. */
+  private static Optional<PigExpression> lenientNumber(RexCall choice, RexTranslator expressions) {
+    RexCall orZero = callOf(choice.getOperands().get(1), "COALESCE");
+    RexCall cast = orZero == null ? null : callOf(orZero.getOperands().get(0), "TRY_CAST");
+    RexCall digits = cast == null ? null : callOf(cast.getOperands().get(0), "REGEXP_EXTRACT");
+    return digits != null
+            && choice.operandCount() == 3
+            && SqlCasts.constant(digits.getOperands().get(1)) instanceof String pattern
+            && LEADING_NUMBERS.contains(pattern)
+            && ConstantFolder.valueOf(digits.getOperands().get(0)) == null
+            && omits(Guard.MALFORMED_NUMBERS, expressions)
+        ? Optional.of(expressions.operand(digits, 0).cast(RexTranslator.pigType(choice.getType())))
+        : Optional.empty();
   }
 
   /** SQL Server's LEN, which does not count the spaces at the end. */

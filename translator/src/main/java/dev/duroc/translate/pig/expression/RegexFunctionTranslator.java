@@ -14,10 +14,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.commons.lang3.Strings;
 
 /** Translates LIKE and the string functions that need a regular expression in Pig. */
 final class RegexFunctionTranslator {
   private static final Pattern PUNCTUATION = Pattern.compile("[\\\\.\\[\\]{}()*+?^$|]");
+  private static final Pattern ANCHORED_END =
+      Pattern.compile("(.*(?<!\\\\)(?:\\\\\\\\)*)(?:\\\\z|\\$)");
+
+  /** A word boundary for the letters of any script. */
+  private static final String WORD_BOUNDARY = Regex.of("\\y", "").javaBody();
 
   private RegexFunctionTranslator() {}
 
@@ -169,6 +175,10 @@ final class RegexFunctionTranslator {
 
   private static PigExpression contains(RexCall call, String flags, RexTranslator expressions) {
     Regex regex = Regex.of(RexTranslator.constant(call, 1, String.class), flags);
+    if (!expressions.annotations().guards().needs(Guard.LINE_BREAKS)) {
+      return PigCalls.matches(
+          expressions.operand(call, 0), onOneLine(regex, expressions.annotations()));
+    }
     String any = regex.javaFlags().contains("s") ? ".*" : "(?s:.*)";
     expressions.annotations().note("MATCHES must cover the whole text, hence .* at both ends.");
     return expressions
@@ -176,6 +186,24 @@ final class RegexFunctionTranslator {
         .compare(
             Expression.Op.MATCHES,
             PigExpression.literal(regex.javaFlags() + any + "(?:" + regex.javaBody() + ")" + any));
+  }
+
+  /** A pattern for the whole of a text that has a match, and no line break. */
+  private static String onOneLine(Regex regex, ScriptAnnotations annotations) {
+    String flags = regex.javaFlags().replaceAll("[sdm]", "").replace("(?)", "");
+    String body = Strings.CS.removeStart(regex.javaBody(), "(?s)");
+    if (body.contains(WORD_BOUNDARY) && !annotations.guards().needs(Guard.BYTES)) {
+      body = body.replace(WORD_BOUNDARY, "\\b");
+    }
+    body = body.contains("|") ? "(?:" + body + ")" : body;
+    String start = body.matches("\\^(?![*+?{]).*") ? body.substring(1) : ".*" + body;
+    Matcher end = ANCHORED_END.matcher(start);
+    boolean anchored = end.matches();
+    annotations.note(
+        anchored && !start.startsWith(".*")
+            ? "MATCHES must cover the whole text, so it needs no ^ or $."
+            : "MATCHES must cover the whole text, hence the .*");
+    return flags + (anchored ? end.group(1) : start + ".*");
   }
 
   private static PigExpression replace(RexCall call, RexTranslator expressions) {

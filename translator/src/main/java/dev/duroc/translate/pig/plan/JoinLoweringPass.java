@@ -18,11 +18,17 @@ import org.apache.calcite.rex.RexUtil;
 final class JoinLoweringPass extends RewritePass {
   private final PlanProperties properties;
   private final ColumnUsageAnalysis usages;
+  private final boolean keepsSemiJoins;
 
-  JoinLoweringPass(NodeComments comments, PlanProperties properties, ColumnUsageAnalysis usages) {
+  JoinLoweringPass(
+      NodeComments comments,
+      PlanProperties properties,
+      ColumnUsageAnalysis usages,
+      boolean keepsSemiJoins) {
     super(comments);
     this.properties = properties;
     this.usages = usages;
+    this.keepsSemiJoins = keepsSemiJoins;
   }
 
   @Override
@@ -39,7 +45,7 @@ final class JoinLoweringPass extends RewritePass {
 
   /** A semi join as an inner join, if no row can have several matches. */
   private RelNode asInnerJoin(RelNode node) {
-    if (!(node instanceof Join join) || join.getJoinType() != JoinRelType.SEMI) {
+    if (keepsSemiJoins || !(node instanceof Join join) || join.getJoinType() != JoinRelType.SEMI) {
       return node;
     }
     List<EquiJoinCondition.Key> keys = EquiJoinCondition.of(join).keys();

@@ -95,6 +95,12 @@ public final class PlanProperties {
         : origin(node, column).flatMap(origin -> sourceColumnType(origin.node(), origin.column()));
   }
 
+  /** Whether a column has only values of a table's column in which the query expects no NULLs. */
+  boolean isFromDenseColumn(RelNode node, int column) {
+    return sourceColumnType(node, column).isPresent()
+        && !guards.hasOwnNulls(sourceName(node, column));
+  }
+
   /** Whether these columns form a unique key. */
   boolean isUnique(RelNode node, ImmutableBitSet columns) {
     if (node instanceof FileScan scan) {

@@ -1,5 +1,7 @@
 package dev.duroc.translate.pig.plan;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.graph.Traverser;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.RexTrees;
 import dev.duroc.algebra.Subquery;
@@ -7,6 +9,7 @@ import dev.duroc.optimize.GroupingSetsExpansion;
 import dev.duroc.optimize.subquery.LateralJoinRewriter;
 import dev.duroc.optimize.subquery.SubqueryRemover;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -18,14 +21,22 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
 
 /**
- * The second pass: removes subqueries from expressions, and expands grouping sets into one
- * aggregate each.
+ * The second pass: removes subqueries from expressions, and expands into one aggregate each the
+ * grouping sets that Pig's CUBE cannot take.
  */
 final class SubqueryRemovalPass extends RewritePass {
   private final PlanProperties properties;
 
-  SubqueryRemovalPass(NodeComments comments, PlanProperties properties) {
+  /** The nodes outside all subqueries, which no decorrelation will add keys to. */
+  private final Set<RelNode> outermost;
+
+  SubqueryRemovalPass(NodeComments comments, PlanProperties properties, RelNode plan) {
     super(comments);
+    this.outermost =
+        ImmutableSet.copyOf(
+            Traverser.<RelNode>forGraph(
+                    node -> node instanceof Correlate ? List.of() : node.getInputs())
+                .breadthFirst(plan));
     this.properties = properties;
   }
 
@@ -40,6 +51,8 @@ final class SubqueryRemovalPass extends RewritePass {
       return ranked != node
           ? apply(ranked)
           : GroupingSetsExpansion.appliesTo(aggregate)
+                  && !(outermost.contains(original)
+                      && GroupingSetsRewriter.suitsPigsCube(aggregate, properties))
               ? GroupingSetsRewriter.expand(aggregate, comments)
               : node;
     } else if (node instanceof Correlate lateral) {

@@ -394,7 +394,7 @@ final class SubqueryRewriter {
         comments.add(
             node,
             NodeComment.of("List the distinct outer values that the subquery refers to.")
-                .named("asked_about"));
+                .named("outer_values"));
       } else if (node instanceof Aggregate) {
         comments.add(
             node,
