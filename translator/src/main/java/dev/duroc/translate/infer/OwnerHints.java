@@ -22,7 +22,9 @@ final class OwnerHints {
           "city|street(address)?|(postal|zip)code",
           "location|address(e)?",
           "price",
-          "product|item|book");
+          "product|item|book",
+          "amount",
+          "transaction|payment|order|sale|purchase|invoice");
 
   private OwnerHints() {}
 

@@ -44,6 +44,11 @@ final class AliasVariants {
         && name.startsWith("by_")
         && !aliasOf(Util.last(group.inputs())).matches("(with|per)_.*")) {
       names.add(aliasOf(Util.last(group.inputs())) + "_" + name);
+    } else if (operator instanceof Operator.Foreach foreach
+        && foreach.input() instanceof Name input
+        && input.text().endsWith("_" + Nouns.plural(subject))
+        && !name.matches("(other|result|per)(_.*)?")) {
+      names.add("selected_" + input.text());
     } else if (operator instanceof Operator.Join join) {
       names.add("with_" + aliasOf(Util.last(join.inputs())).replaceFirst("^with_", ""));
     }

@@ -14,6 +14,7 @@ import dev.duroc.translate.pig.expression.PigExpression;
 import dev.duroc.translate.pig.plan.ColumnUsage;
 import dev.duroc.translate.pig.plan.EquiJoinCondition;
 import dev.duroc.translate.pig.plan.NodeComment;
+import dev.duroc.translate.pig.plan.PlanProperties;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -108,11 +109,7 @@ final class GroupByTranslator {
     }
     String alias =
         keys.isEmpty()
-            ? "all_"
-                + (NameSuggester.isTable(rows)
-                        && script.aliases().isFree("all_" + Nouns.plural(rows.subject()))
-                    ? Nouns.plural(rows.subject())
-                    : rows.alias().replaceFirst("^with_.*", "joined_rows"))
+            ? NameSuggester.all(rows, script.aliases()::isFree)
             : "by_" + NameSuggester.keys(keys);
     return script.assign(
         alias, rows.subject(), new Operator.Group(Span.NOWHERE, ImmutableList.copyOf(inputs)));
@@ -181,7 +178,13 @@ final class GroupByTranslator {
     boolean allFields =
         keys(aggregate, input, translator).values().stream().allMatch(PigRelation.Column::isField);
     input = allFields ? input : input.ensureFlattened(script);
-    PigRelation rows = input.with(keys(aggregate, input, translator));
+    SortedMap<Integer, PigRelation.Column> keys = keys(aggregate, input, translator);
+    ImmutableBitSet used = translator.usage(aggregate).used();
+    // A constant that only ORDER BY asked for tells no rows apart.
+    keys.keySet()
+        .removeIf(
+            key -> !used.isEmpty() && !used.get(key) && PlanProperties.isConstant(aggregate, key));
+    PigRelation rows = input.with(keys);
     NodeComment comment = translator.comment(aggregate);
     rows =
         rows.withComment(

@@ -126,7 +126,7 @@ record JoinInputs(
           ? reference.owner() + "_" + things
           : "other_" + things;
     }
-    return Nouns.words(reference.name()).equals(role + "_id")
+    return Nouns.words(reference.name()).equals(role + "_id") && !role.equals(target)
         ? Nouns.plural(role)
         : "other_" + things;
   }

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Multisets;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -91,13 +92,7 @@ final class NameSuggester {
       boolean alone = !isTable(rows) || columns.get(0).startsWith(subject);
       String plain = alone ? columns.get(0) : subject + "_" + columns.get(0);
       // Of ward_emps, the sal column is ward_emp_sals.
-      String quality = Strings.CS.removeEnd(rows.alias(), Nouns.plural(rows.subject()));
-      return shortest(
-          quality.matches("(?!matching_|filtered_|selected_|by_|per_|with_|clean_)[a-z]+_")
-              ? quality + plain
-              : plain,
-          plain,
-          columns.get(0));
+      return shortest(quality(rows) + plain, plain, columns.get(0));
     }
     if (columns.equals(List.of("first_names", "last_names"))) {
       return subject + "_names";
@@ -105,6 +100,24 @@ final class NameSuggester {
     return columns.size() == 2 && columns.stream().noneMatch(column -> column.endsWith("_rows"))
         ? shortest(String.join("_and_", columns), subject + "_details")
         : subject + "_details";
+  }
+
+  /**
+   * The word in an alias that says which of a table's rows it has, such as {@code ward_}, if any.
+   */
+  private static String quality(PigRelation rows) {
+    String quality = Strings.CS.removeEnd(rows.alias(), Nouns.plural(rows.subject()));
+    return quality.matches("(?!matching_|filtered_|selected_|by_|per_|with_|clean_)[a-z]+_")
+        ? quality
+        : "";
+  }
+
+  /** A name for one group of all the rows, such as {@code all_delayed_flights}. */
+  static String all(PigRelation rows, Predicate<String> isFree) {
+    String name = "all_" + quality(rows) + Nouns.plural(rows.subject());
+    return isTable(rows) && isFree.test(name)
+        ? name
+        : "all_" + rows.alias().replaceFirst("^with_.*", "joined_rows");
   }
 
   /** A name for the distinct rows of a relation, such as {@code distinct_cities}. */

@@ -450,7 +450,7 @@ final class QueryTranslator {
     } else if (node instanceof Aggregate aggregate) {
       return Aggregate.isSimple(aggregate)
           ? GroupByTranslator.translate(aggregate, this)
-          : CubeTranslator.translate(aggregate, this);
+          : GroupingSetsTranslator.translate(aggregate, this);
     } else if (node instanceof Sort sort) {
       return SortTranslator.translate(sort, this);
     } else if (node instanceof PigWindow window) {

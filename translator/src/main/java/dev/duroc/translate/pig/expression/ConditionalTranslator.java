@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -30,6 +31,31 @@ import org.jspecify.annotations.Nullable;
 final class ConditionalTranslator {
   private static final String CASE_STOPS_AT_NULL =
       "If a condition is NULL, SQL tries the next branch but Pig returns NULL, hence the guard.";
+
+  /** The condition of a branch of CASE, and a translator that knows what failed before it. */
+  private record Test(RexNode predicate, RexTranslator expressions) {
+    PigExpression plain() {
+      return expressions.guarded(expressions.condition(List.of(predicate)));
+    }
+
+    PigExpression neverNull() {
+      return PredicateTranslator.is(true, predicate, expressions);
+    }
+
+    /** A translator for the later branches, in which a column that this finds NULL is not. */
+    RexTranslator failed() {
+      return predicate.isA(SqlKind.IS_NULL)
+              && ((RexCall) predicate).getOperands().get(0) instanceof RexInputRef tested
+          ? new RexTranslator(
+              column ->
+                  column == tested.getIndex()
+                      ? expressions.inputs().apply(column).notNull()
+                      : expressions.inputs().apply(column),
+              expressions.annotations(),
+              expressions.exact())
+          : expressions;
+    }
+  }
 
   private ConditionalTranslator() {}
 
@@ -121,54 +147,50 @@ final class ConditionalTranslator {
               RelNodes.concat(Util.skipLast(call.getOperands()), rest.getOperands())),
           expressions);
     }
-    List<RexNode> predicates = new ArrayList<>();
+    List<Test> tests = new ArrayList<>();
     List<PigExpression> translated = new ArrayList<>();
+    RexTranslator here = expressions;
     for (int i = 0; i < call.operandCount(); i++) {
       if (RexUtil.isCasePredicate(call, i)) {
-        predicates.add(call.getOperands().get(i));
+        tests.add(new Test(call.getOperands().get(i), here));
       } else {
-        translated.add(expressions.operand(call, i));
+        translated.add(here.operand(call, i));
+        here = Util.last(tests).failed();
       }
     }
     List<PigExpression> results = new ArrayList<>(NumericCoercion.toCommonType(translated));
     PigExpression otherwise = results.remove(results.size() - 1);
     // A literal TRUE or FALSE condition needs no branch.
-    for (int i = predicates.size() - 1; i >= 0; i--) {
-      if (predicates.get(i) instanceof RexLiteral predicate && predicate.isAlwaysTrue()) {
+    for (int i = tests.size() - 1; i >= 0; i--) {
+      if (tests.get(i).predicate() instanceof RexLiteral predicate && predicate.isAlwaysTrue()) {
         otherwise = results.get(i);
-        predicates.subList(i, predicates.size()).clear();
+        tests.subList(i, tests.size()).clear();
         results.subList(i, results.size()).clear();
-      } else if (predicates.get(i) instanceof RexLiteral) {
-        predicates.remove(i);
+      } else if (tests.get(i).predicate() instanceof RexLiteral) {
+        tests.remove(i);
         results.remove(i);
       }
     }
-    return predicates.isEmpty() ? otherwise : guarded(predicates, results, otherwise, expressions);
+    return tests.isEmpty() ? otherwise : guarded(tests, results, otherwise, expressions);
   }
 
   private static PigExpression guarded(
-      List<RexNode> predicates,
+      List<Test> tests,
       List<PigExpression> results,
       PigExpression otherwise,
       RexTranslator expressions) {
-    List<PigExpression> plain =
-        predicates.stream()
-            .map(predicate -> expressions.guarded(expressions.condition(List.of(predicate))))
-            .toList();
+    List<PigExpression> plain = tests.stream().map(Test::plain).toList();
     List<PigExpression> conditions = new ArrayList<>(plain);
     boolean nullTogether = plain.stream().map(PigExpression::nullWhen).distinct().count() == 1;
     if (plain.stream().anyMatch(PigExpression::nullable)
         && !(nullTogether && otherwise.isNullLiteral())) {
       expressions.annotations().note(CASE_STOPS_AT_NULL);
-      if (nullTogether && predicates.size() > 1) {
+      if (nullTogether && tests.size() > 1) {
         conditions.replaceAll(PigExpression::notNull);
         conditions.add(0, plain.get(0).isNull());
         results.add(0, otherwise);
       } else {
-        conditions =
-            predicates.stream()
-                .map(predicate -> PredicateTranslator.is(true, predicate, expressions))
-                .toList();
+        conditions = tests.stream().map(Test::neverNull).toList();
       }
     }
     return conditions.size() == 1

@@ -103,12 +103,12 @@ public record ColumnUsage(
 
   /**
    * Whether Calcite generated a name. It calls a second {@code city} {@code city0}, and a third
-   * {@code city1}.
+   * {@code city1}. A name with no Latin letter is of no more use, unless it is a year.
    */
   private static boolean isGenerated(String name, RelDataType row) {
     String stem = name.substring(0, Math.max(0, name.length() - 1));
     return name.contains("$")
-        || !StringUtils.stripAccents(name).matches("(?s).*[A-Za-z].*")
+        || !StringUtils.stripAccents(name).matches("(?s).*[A-Za-z].*|\\d{4}")
         || name.matches("QualifyExpression|markCol\\d*")
         || (name.matches(".+\\d") && row.getFieldNames().containsAll(List.of(stem, stem + "0")));
   }

@@ -23,6 +23,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -140,6 +141,15 @@ public final class PlanProperties {
                   .toList()));
     }
     return false;
+  }
+
+  /** Whether a column is a literal, or passes one on. */
+  public static boolean isConstant(RelNode node, int column) {
+    return (node instanceof Project project
+            && RexUtil.isLiteral(project.getProjects().get(column), /* allowCast= */ true))
+        || origin(node, column)
+            .filter(origin -> isConstant(origin.node(), origin.column()))
+            .isPresent();
   }
 
   /** The columns of those expressions that are plain column references. */

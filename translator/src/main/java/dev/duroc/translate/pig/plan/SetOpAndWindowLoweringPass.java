@@ -21,7 +21,6 @@ import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
@@ -52,8 +51,8 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
     RelNode node = withInputs(original);
     if (node instanceof Project project && project.containsOver()) {
       return WindowPlanner.reduce(project, comments, properties);
-    } else if (node instanceof Sort sort && sort.getInput() instanceof Project project) {
-      return withoutConstantKeys(sort, project);
+    } else if (node instanceof Sort sort) {
+      return withoutConstantKeys(sort);
     } else if (node instanceof Union union) {
       return union(union);
     } else if (node instanceof SetOp operation) {
@@ -72,10 +71,11 @@ final class SetOpAndWindowLoweringPass extends RewritePass {
   }
 
   /** Drops sort keys such as the NULL of MySQL's {@code ORDER BY NULL}. */
-  private RelNode withoutConstantKeys(Sort sort, Project input) {
+  private RelNode withoutConstantKeys(Sort sort) {
+    RelNode input = sort.getInput();
     List<RelFieldCollation> keys =
         sort.getCollation().getFieldCollations().stream()
-            .filter(key -> !RexUtil.isLiteral(input.getProjects().get(key.getFieldIndex()), true))
+            .filter(key -> !PlanProperties.isConstant(input, key.getFieldIndex()))
             .toList();
     if (keys.size() == sort.getCollation().getKeys().size()) {
       return sort;

@@ -22,11 +22,11 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Translates the ROLLUP or CUBE that a plan has kept to Pig's CUBE operator. */
-final class CubeTranslator {
+final class GroupingSetsTranslator {
   /** Pig's name for the bag of each group. */
   private static final String BAG = "cube";
 
-  private CubeTranslator() {}
+  private GroupingSetsTranslator() {}
 
   static PigRelation translate(Aggregate aggregate, QueryTranslator translator) {
     PigScriptBuilder script = translator.script();
