@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
@@ -19,7 +20,9 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
 
 /** Builds single plan nodes from expressions over their inputs, without simplifying them. */
 public final class RelNodes {
@@ -108,5 +111,29 @@ public final class RelNodes {
             access.getReferenceExpr().accept(this), access.getField().getIndex());
       }
     }.visitList(expressions);
+  }
+
+  /** Creates an aggregate call, whose type is inferred. {@code filter} is a field, or -1. */
+  public static AggregateCall aggregateCall(
+      SqlAggFunction function,
+      List<Integer> arguments,
+      int filter,
+      boolean mayBeEmpty,
+      RelNode input,
+      @Nullable String name) {
+    return AggregateCall.create(
+        function,
+        false,
+        false,
+        false,
+        List.of(),
+        arguments,
+        filter,
+        null,
+        RelCollations.EMPTY,
+        mayBeEmpty,
+        input,
+        null,
+        name);
   }
 }

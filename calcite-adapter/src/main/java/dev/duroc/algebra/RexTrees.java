@@ -1,5 +1,6 @@
 package dev.duroc.algebra;
 
+import com.google.common.collect.ImmutableList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -7,12 +8,16 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Searches and rewrites expressions. */
@@ -79,5 +84,30 @@ public final class RexTrees {
           found.add(part);
           return part;
         });
+  }
+
+  /** Copies a window function with another function, operands and keys, and the same frame. */
+  public static RexNode withWindow(
+      RexOver over,
+      SqlAggFunction function,
+      List<RexNode> operands,
+      List<RexNode> partition,
+      ImmutableList<RexFieldCollation> order,
+      RexBuilder rex) {
+    RexWindow window = over.getWindow();
+    return rex.makeOver(
+        over.getType(),
+        function,
+        operands,
+        partition,
+        order,
+        window.getLowerBound(),
+        window.getUpperBound(),
+        window.getExclude(),
+        window.isRows(),
+        /* allowPartial= */ true,
+        /* nullWhenCountZero= */ false,
+        over.isDistinct(),
+        over.ignoreNulls());
   }
 }

@@ -1,8 +1,10 @@
 package dev.duroc.algebra;
 
+import com.google.common.collect.Streams;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.value.Bag;
+import dev.duroc.value.JsonObjectTuple;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueComparator;
 import java.util.List;
@@ -36,8 +38,18 @@ public final class SqlArrays {
         .toException();
   }
 
+  /** The elements. A bag holds no nulls, so a row with no fields stands for one there. */
   public static Iterable<? extends @Nullable Object> of(Object array) {
-    return array instanceof Bag bag ? bag : ((Tuple) array).fields();
+    if (!(array instanceof Bag bag)) {
+      return ((Tuple) array).fields();
+    }
+    Iterable<@Nullable Object> elements =
+        () ->
+            Streams.stream(bag)
+                .<@Nullable Object>map(
+                    row -> row.size() == 0 && !(row instanceof JsonObjectTuple) ? null : row)
+                .iterator();
+    return elements;
   }
 
   public static long count(Object array) {
@@ -53,11 +65,9 @@ public final class SqlArrays {
       Object one = left.get(i);
       Object other = right.get(i);
       int order =
-          one instanceof Tuple inner && other instanceof Tuple otherInner
-              ? compare(inner, otherInner)
-              : one == null || other == null
-                  ? Boolean.compare(one == null, other == null)
-                  : ValueComparator.compare(one, other);
+          one == null || other == null
+              ? Boolean.compare(one == null, other == null)
+              : compareValues(one, other);
       if (order != 0) {
         return order;
       }
@@ -67,17 +77,17 @@ public final class SqlArrays {
 
   /**
    * Compares any two values in SQL's order, which is that of {@link ValueComparator} except that
-   * arrays compare element by element.
+   * arrays compare element by element, and -0 equals 0.
    */
   public static int compareValues(@Nullable Object left, @Nullable Object right) {
     return left instanceof Tuple one && right instanceof Tuple other
         ? compare(one, other)
-        : ValueComparator.compare(left, right);
+        : ValueComparator.compare(ZeroKeys.of(left), ZeroKeys.of(right));
   }
 
   /**
    * Creates an array of these elements with the given physical type. In a bag, a null element
-   * becomes a tuple of nulls.
+   * becomes a tuple with no fields.
    */
   public static Object array(PhysicalType physicalType, List<? extends @Nullable Object> elements) {
     if (physicalType != PhysicalType.BAG) {

@@ -112,6 +112,21 @@ public final class Subquery extends SqlFunction {
     return Util.skip(call.getOperands(), comparedCount());
   }
 
+  /**
+   * Returns a call of this subquery with another plan and operands, or itself if they are the same.
+   */
+  public RexNode with(RexCall call, RelNode other, List<RexNode> operands) {
+    return other.equals(plan) && operands.equals(call.getOperands())
+        ? call
+        : plan.getCluster()
+            .getRexBuilder()
+            .makeCall(
+                call.getParserPosition(),
+                call.getType(),
+                new Subquery(form, comparison, other),
+                operands);
+  }
+
   private int comparedCount() {
     return form == Form.SOME ? plan.getRowType().getFieldCount() : 0;
   }

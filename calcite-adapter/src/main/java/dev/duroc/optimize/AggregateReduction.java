@@ -10,6 +10,7 @@ import dev.duroc.algebra.DurocTypeSystem;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.PhysicalType;
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.algebra.ZeroKeys;
 import dev.duroc.optimize.subquery.SingleRowCheck;
 import dev.duroc.sql.function.aggregate.ListAggregate;
 import dev.duroc.sql.function.aggregate.ReducibleAggregate;
@@ -111,7 +112,12 @@ record AggregateReduction(List<Part> parts, Function<List<RexNode>, RexNode> val
         case AVG ->
             new AggregateReduction(
                 List.of(sum(widenReal(value)), count()),
-                parts -> rex.makeCall(type, SqlStdOperatorTable.DIVIDE, parts));
+                // PostgreSQL starts this sum from 0, so it is never -0.
+                parts ->
+                    rex.makeCall(
+                        type,
+                        SqlStdOperatorTable.DIVIDE,
+                        List.of(ZeroKeys.key(parts.get(0), rex), parts.get(1))));
         case SINGLE_VALUE ->
             new AggregateReduction(
                 List.of(

@@ -116,7 +116,8 @@ public record OrderedAggregate(
 
   private static Iterator<Tuple> withoutRepeats(Iterator<Tuple> sorted) {
     AtomicReference<@Nullable Tuple> previous = new AtomicReference<>();
-    return Iterators.filter(sorted, row -> !row.equals(previous.getAndSet(row)));
+    return Iterators.filter(
+        sorted, row -> SqlArrays.compareValues(row, previous.getAndSet(row)) != 0);
   }
 
   private int compare(Tuple left, Tuple right) {

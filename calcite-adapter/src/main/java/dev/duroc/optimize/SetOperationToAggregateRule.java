@@ -2,11 +2,13 @@ package dev.duroc.optimize;
 
 import dev.duroc.algebra.Flatten;
 import dev.duroc.algebra.JavaMethodOperator;
+import dev.duroc.algebra.ZeroKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Intersect;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Union;
@@ -55,6 +57,9 @@ final class SetOperationToAggregateRule extends DurocRule {
                         .count()
                         .filter(builder.equals(builder.field(width), builder.literal(i))))
             .toList());
+    if (builder.peek() instanceof Aggregate) {
+      builder.push(ZeroKeys.aggregate((Aggregate) builder.build()));
+    }
     RexNode copies =
         COPIES
             .binding(operation instanceof Intersect, operation.all)

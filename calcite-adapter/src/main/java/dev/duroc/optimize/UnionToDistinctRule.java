@@ -1,6 +1,9 @@
 package dev.duroc.optimize;
 
+import dev.duroc.algebra.ZeroKeys;
 import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.logical.LogicalUnion;
 
@@ -20,6 +23,11 @@ final class UnionToDistinctRule extends DurocRule {
   @Override
   public void onMatch(RelOptRuleCall call) {
     Union union = call.rel(0);
-    replace(call, call.builder().push(LogicalUnion.create(union.getInputs(), true)).distinct());
+    RelNode distinct =
+        call.builder().push(LogicalUnion.create(union.getInputs(), true)).distinct().build();
+    replace(
+        call,
+        call.builder()
+            .push(distinct instanceof Aggregate groups ? ZeroKeys.aggregate(groups) : distinct));
   }
 }

@@ -55,14 +55,7 @@ final class CallConverter {
             : element;
       }
       if (call.getKind() == SqlKind.CAST && call.operandCount() == 2) {
-        RexNode operand = context.convertExpression(call.operand(0));
-        RexNode cast =
-            SqlCasts.explicit(builder, position, operand, castType(context, call, operand));
-        // A CHAR(n) is held without its trailing spaces, which PostgreSQL mostly disregards.
-        return isCastToChar(call)
-            ? builder.makeCall(
-                position, cast.getType(), FunctionRegistry.named("RTRIM"), List.of(cast))
-            : cast;
+        return cast(context, call, span);
       }
       if (call.getKind() == SqlKind.SAFE_CAST && call.operandCount() == 2) {
         RexNode operand = context.convertExpression(call.operand(0));
@@ -93,7 +86,12 @@ final class CallConverter {
       }
       RelDataType type =
           call instanceof SqlCase choice ? caseType(context, choice, result) : result.getType();
-      return builder.makeCall(position, type, result.getOperator(), result.getOperands());
+      // AS, for one, gives its operand.
+      return builder.makeCall(
+          new SourcePosition(span, SourcePosition.isWrittenCast(result)),
+          type,
+          result.getOperator(),
+          result.getOperands());
     } catch (DurocException e) {
       throw e.orAt(span);
     }
@@ -124,11 +122,34 @@ final class CallConverter {
         : converted.getType();
   }
 
-  private static boolean isCastToChar(SqlCall cast) {
-    return cast.operand(1) instanceof SqlDataTypeSpec spec
-        && spec.getTypeNameSpec() instanceof TypeSyntax type
-        && type.isPadded()
-        && type.dimensions() == 0;
+  private static RexNode cast(SqlRexContext context, SqlCall call, Span span) {
+    RexBuilder builder = context.getRexBuilder();
+    RexNode operand = context.convertExpression(call.operand(0));
+    TypeSyntax written =
+        call.operand(1) instanceof SqlDataTypeSpec spec
+                && spec.getTypeNameSpec() instanceof TypeSyntax type
+            ? type
+            : null;
+    boolean padded = written != null && written.isPadded();
+    RexNode cast =
+        SqlCasts.explicit(
+            builder,
+            new SourcePosition(span, written != null && !padded),
+            operand,
+            castType(context, call, operand));
+    RelDataType element = cast.getType().getComponentType();
+    // A CHAR(n) is held without its trailing spaces, which PostgreSQL mostly disregards.
+    if (padded && element == null) {
+      return builder.makeCall(
+          new SourcePosition(span, true),
+          cast.getType(),
+          FunctionRegistry.named("RTRIM"),
+          List.of(cast));
+    }
+    return padded && element != null && PrintedForms.hasLength(element)
+        ? PrintedForms.marked(
+            cast, PrintedForm.arrayOf(new PrintedForm.Padded(element.getPrecision())), builder)
+        : cast;
   }
 
   private static RelDataType castType(SqlRexContext context, SqlCall cast, RexNode operand) {

@@ -1,36 +1,41 @@
 package dev.duroc.sql;
 
 import com.google.common.base.Suppliers;
-import dev.duroc.algebra.RelNodes;
+import com.google.common.collect.Lists;
+import dev.duroc.algebra.ExtendedTypes;
+import dev.duroc.algebra.KeyedInput;
+import dev.duroc.algebra.RexTrees;
 import dev.duroc.algebra.Subquery;
-import dev.duroc.sql.function.FunctionRegistry;
+import dev.duroc.sql.dialect.DialectPlanRewriter;
 import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sql.function.text.PaddingFunctions;
-import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
- * Gives a CHAR(n) its trailing spaces back where PostgreSQL shows them: in a result, to a pattern,
- * and to the functions that print any type. A constant that is compared with one loses its own.
+ * Gives a CHAR(n) its trailing spaces back where PostgreSQL shows them: to a pattern, and to the
+ * functions that print any type. A constant that is compared with one loses its own.
  */
-final class CharPadding {
+final class CharPadding extends QueryRewriter {
   private static final Pattern PATTERN_OPERATORS = Pattern.compile("I?LIKE|SIMILAR TO|!?~\\*?");
   private static final Pattern PRINTING_FUNCTIONS =
-      Pattern.compile("CONCAT|OCTET_LENGTH|TO_JSONB?|JSONB?_BUILD_(ARRAY|OBJECT)");
+      Pattern.compile(
+          "CONCAT|OCTET_LENGTH|(ROW_|ARRAY_)?TO_JSONB?|JSONB?_BUILD_(ARRAY|OBJECT)|JSONB?_(OBJECT_)?AGG");
 
   /** These print all their arguments but the first, which is text. */
   private static final Set<String> TEMPLATE_FUNCTIONS = Set.of("CONCAT_WS", "FORMAT");
@@ -39,88 +44,85 @@ final class CharPadding {
   private static final Pattern OPEN_ENDED = Pattern.compile("[^ _\\\\]*%");
 
   private final RexBuilder rex;
-  private final Set<RelNode> relations;
-  private final BiConsumer<RelNode, RelNode> origins;
-  private final CharWidths widths = new CharWidths();
-  private final Map<RelNode, RelNode> rewritten = new HashMap<>();
+  private final PrintedForms forms = new PrintedForms();
+  private final FormRestorer restorer;
 
-  /**
-   * Creates the rewriter for one query.
-   *
-   * @param relations the plans of the tables, views and aliases that the query names
-   * @param origins is given each node that is replaced, and its replacement
-   */
-  CharPadding(RexBuilder rex, Set<RelNode> relations, BiConsumer<RelNode, RelNode> origins) {
+  CharPadding(RexBuilder rex, Set<RelNode> relations, DialectPlanRewriter.Origins origins) {
+    super(relations, origins);
     this.rex = rex;
-    this.relations = relations;
-    this.origins = origins;
+    this.restorer = new FormRestorer(forms, rex);
   }
 
-  /** The plan with its CHAR(n) fields padded. */
-  static RelNode ofResult(RelNode plan) {
-    List<Integer> widths = new CharWidths().of(plan);
-    List<RexNode> fields = new ArrayList<>(RelNodes.fields(plan));
-    for (int i = 0; i < fields.size(); i++) {
-      fields.set(i, padded(fields.get(i), widths.get(i), plan.getCluster().getRexBuilder()));
+  @Override
+  RelNode apply(RelNode original) {
+    forms.enter(original);
+    return super.apply(original);
+  }
+
+  @Override
+  RelNode rewrite(RelNode original, RelNode node) {
+    ExpressionRewriter expressions = new ExpressionRewriter(original);
+    if (node instanceof Aggregate aggregate) {
+      KeyedInput input = new KeyedInput(aggregate.getInput(), field -> field);
+      return input.aggregate(
+          aggregate,
+          aggregate.getAggCallList().stream()
+              .map(
+                  call ->
+                      prints(call.getAggregation())
+                          ? call.withArgList(
+                              call.getArgList().stream()
+                                  .map(field -> input.add(expressions.restore(input.field(field))))
+                                  .toList())
+                          : call)
+              .toList());
     }
-    return fields.equals(RelNodes.fields(plan))
-        ? plan
-        : RelNodes.project(plan, fields, plan.getRowType());
-  }
-
-  /** Rewrites the expressions that the query added to a plan. */
-  RelNode rewrite(RelNode node) {
-    RelNode result = relations.contains(node) ? node : rewritten.get(node);
-    if (result == null) {
-      List<RelNode> inputs = node.getInputs().stream().map(this::rewrite).toList();
-      result =
-          (inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs))
-              .accept(new ExpressionRewriter(node));
-      if (!result.equals(node)) {
-        origins.accept(node, result);
-      }
-      rewritten.put(node, result);
-    }
-    return result;
-  }
-
-  private static RexNode padded(RexNode value, int width, RexBuilder rex) {
-    return width == CharWidths.NONE
-        ? value
-        : rex.makeCall(
-            value.getType(),
-            FunctionRegistry.named("RPAD"),
-            List.of(value, rex.makeBigintLiteral(BigDecimal.valueOf(width))));
+    return node.accept(expressions);
   }
 
   private final class ExpressionRewriter extends RexShuttle {
-    private final Supplier<List<Integer>> fields;
+    private final Supplier<List<PrintedForm>> fields;
 
     ExpressionRewriter(RelNode node) {
-      this.fields = Suppliers.memoize(() -> widths.ofInputs(node));
+      this.fields = Suppliers.memoize(() -> forms.ofInputs(node));
+    }
+
+    RexNode restore(RexNode value) {
+      return restorer.restore(value, fields.get());
+    }
+
+    @Override
+    public RexNode visitOver(RexOver original) {
+      RexOver over = (RexOver) super.visitOver(original);
+      return prints(over.getOperator())
+          ? RexTrees.withWindow(
+              over,
+              over.getAggOperator(),
+              Lists.transform(over.getOperands(), this::restore),
+              over.getWindow().partitionKeys,
+              over.getWindow().orderKeys,
+              rex)
+          : over;
     }
 
     @Override
     public RexNode visitCall(RexCall original) {
       RexCall call = (RexCall) super.visitCall(original);
-      Subquery subquery = Subquery.of(call);
-      if (subquery != null && !rewrite(subquery.plan()).equals(subquery.plan())) {
-        return rex.makeCall(
-            call.getParserPosition(),
-            call.getType(),
-            new Subquery(subquery.form(), subquery.comparison(), rewrite(subquery.plan())),
-            call.getOperands());
+      if (call.getOperator() instanceof Subquery subquery) {
+        return subquery.with(
+            call, forms.inside(call, fields.get(), CharPadding.this::apply), call.getOperands());
       }
       List<RexNode> operands = new ArrayList<>(call.getOperands());
       for (int i = 0; i < operands.size(); i++) {
         RexNode operand = operands.get(i);
-        if (!SqlTypeUtil.isCharacter(operand.getType())) {
-          continue;
-        }
         if (call.isA(SqlKind.BINARY_COMPARISON)) {
           operands.set(i, comparedWith(operands.get(1 - i), operand));
         } else if (seesPadding(call, i)) {
-          operands.set(i, padded(operand, widths.of(operand, fields.get()), rex));
+          operands.set(i, restore(operand));
+        } else if (operand.getType().getSqlTypeName() == SqlTypeName.TIME
+            && seesOffset(call)
+            && forms.of(operand, fields.get()) == PrintedForm.Simple.ZONED_TIME) {
+          throw PrintedForm.Simple.ZONED_TIME.refusal();
         }
       }
       return operands.equals(call.getOperands()) ? call : call.clone(call.getType(), operands);
@@ -128,11 +130,11 @@ final class CharPadding {
 
     /** The validator may have cast either side to the longer one's type. */
     private RexNode comparedWith(RexNode other, RexNode value) {
-      return CharWidths.hasLength(value.getType())
+      return PrintedForms.hasLength(value.getType())
               && SqlCasts.constant(value) instanceof String constant
               && constant.endsWith(" ")
-              && CharWidths.hasLength(other.getType())
-              && widths.of(SqlCasts.withoutWidening(other), fields.get()) != CharWidths.NONE
+              && PrintedForms.hasLength(other.getType())
+              && forms.of(other, fields.get()) != PrintedForm.Simple.PLAIN
           ? rex.makeAbstractCast(
               value.getType(), rex.makeLiteral(PaddingFunctions.trimEnd(constant)), false)
           : value;
@@ -148,7 +150,24 @@ final class CharPadding {
               && "\\".equals(SqlCasts.constant(call.getOperands().get(2)))
               && OPEN_ENDED.matcher(pattern).matches());
     }
-    return PRINTING_FUNCTIONS.matcher(name).matches()
-        || (operand > 0 && TEMPLATE_FUNCTIONS.contains(name));
+    RelDataType type = call.getOperands().get(operand).getType();
+    if (call.isA(SqlKind.CAST)) {
+      return !SqlTypeUtil.isCharacter(type)
+          && (SqlTypeUtil.isCharacter(call.getType()) || ExtendedTypes.isJson(call.getType()));
+    }
+    return prints(call.getOperator())
+        || (operand > 0 ? TEMPLATE_FUNCTIONS.contains(name) : name.equals("ARRAY_TO_STRING"));
+  }
+
+  private static boolean prints(SqlOperator function) {
+    return PRINTING_FUNCTIONS.matcher(function.getName()).matches();
+  }
+
+  /** Whether a call gives another value for a time that has an offset. */
+  private static boolean seesOffset(RexCall call) {
+    return call.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP
+        || call.getOperator().getName().equals("TIMEZONE")
+        || (SqlCasts.constant(call.getOperands().get(0)) instanceof String field
+            && field.equalsIgnoreCase("epoch"));
   }
 }

@@ -11,6 +11,7 @@ import dev.duroc.dialect.Feature;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.ClauseSpans;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +65,18 @@ public record PlannedQuery(
 
   /** The plan of the rows that a client is given, in which a CHAR(n) is padded. */
   public RelNode resultPlan() {
-    return text.dialect().isDefault() ? CharPadding.ofResult(plan) : plan;
+    try {
+      return text.dialect().isDefault() ? FormRestorer.ofResult(plan) : NegativeZeros.hidden(plan);
+    } catch (DurocException e) {
+      throw e.orAt(text);
+    }
+  }
+
+  /** How each column is printed. */
+  public List<PrintedForm> printedForms() {
+    return text.dialect().isDefault()
+        ? new PrintedForms().of(plan)
+        : Collections.nCopies(columnNames.size(), PrintedForm.Simple.PLAIN);
   }
 
   PlannedQuery withReplanner(Function<Feature, PlannedQuery> other) {

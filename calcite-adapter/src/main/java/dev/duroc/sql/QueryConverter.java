@@ -126,7 +126,8 @@ final class QueryConverter extends SqlToRelConverter {
     this.recursions = recursions;
   }
 
-  PlannedQuery convert(SqlNode query, Predicate<Feature> features) {
+  /** Converts a query. Only if {@code equatesZeros} does the plan compare -0 as 0. */
+  PlannedQuery convert(SqlNode query, Predicate<Feature> features, boolean equatesZeros) {
     RelRoot root;
     try {
       root = convertQuery(query, false, true);
@@ -135,18 +136,19 @@ final class QueryConverter extends SqlToRelConverter {
     }
     RelNode plan = root.isRefTrivial() ? root.rel : withoutSortKeys(root);
     Dialect dialect = parsed.span().dialect();
-    if (!dialect.isDefault()) {
-      try {
-        plan =
-            new DialectPlanRewriter(rexBuilder, dialect, features, relations, this::copyOrigin)
-                .apply(plan);
-      } catch (DurocException e) {
-        throw e.orAt(parsed.span());
-      }
-    } else {
+    try {
       plan =
-          new CharPadding(rexBuilder, relations, (node, copy) -> copyOrigin(node, copy, true))
-              .rewrite(plan);
+          dialect.isDefault()
+              ? new CharPadding(rexBuilder, relations, this::copyOrigin).apply(plan)
+              : new DialectPlanRewriter(rexBuilder, dialect, features, relations, this::copyOrigin)
+                  .apply(plan);
+    } catch (DurocException e) {
+      throw e.orAt(parsed.span());
+    }
+    if (equatesZeros) {
+      plan =
+          new NegativeZeros(rexBuilder, dialect.isDefault(), relations, this::copyOrigin)
+              .apply(plan);
     }
     return new PlannedQuery(
         parsed.span(),

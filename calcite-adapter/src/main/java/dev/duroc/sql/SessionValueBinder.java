@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import dev.duroc.catalog.IdentityColumns;
 import dev.duroc.catalog.RelationName;
 import dev.duroc.catalog.SchemaProvider;
@@ -28,6 +27,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -145,7 +145,7 @@ final class SessionValueBinder extends SqlShuttle {
             .toList();
     return RelationName.of(
         parts.size() < 2 ? null : parts.get(parts.size() - 2),
-        Iterables.getLast(parts, text),
+        parts.isEmpty() ? text : Util.last(parts),
         parsed.span(call));
   }
 

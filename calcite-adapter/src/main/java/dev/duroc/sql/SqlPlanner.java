@@ -89,7 +89,7 @@ public final class SqlPlanner {
   }
 
   /**
-   * Returns a planner that also disregards one of the last five {@link Feature}s, which matter only
+   * Returns a planner that also disregards one of the last six {@link Feature}s, which matter only
    * for some data.
    */
   public SqlPlanner without(Feature feature) {
@@ -293,7 +293,7 @@ public final class SqlPlanner {
         SqlNode checked = validator.check(desugared);
         if (!recursions.takeWidened()) {
           return new QueryConverter(validator, tables, cluster, parsed, recursions)
-              .convert(checked, features);
+              .convert(checked, features, !omitted.contains(Feature.EQUAL_ZEROS));
         }
       }
     } catch (StackOverflowError e) {

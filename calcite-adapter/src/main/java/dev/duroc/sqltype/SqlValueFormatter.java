@@ -24,6 +24,9 @@ public final class SqlValueFormatter {
     if (!Double.isFinite(value.doubleValue())) {
       return value.toString();
     }
+    if (Double.compare(value.doubleValue(), -0.0) == 0) {
+      return "-0";
+    }
     BigDecimal digits = shortest(value).stripTrailingZeros();
     int exponent = digits.precision() - digits.scale() - 1;
     if (exponent >= -4 && exponent < plainDigits) {

@@ -99,7 +99,7 @@ public final class SqlValueParser {
 
   static @Nullable Float real(String value) {
     if (NUMBER.matcher(value).matches()) {
-      float number = Float.parseFloat(value) + 0.0f;
+      float number = Float.parseFloat(value);
       return isOutOfRange(number, value) ? null : number;
     }
     Double special = approximate(value);
@@ -108,7 +108,7 @@ public final class SqlValueParser {
 
   static @Nullable Double approximate(String value) {
     if (NUMBER.matcher(value).matches()) {
-      double number = Double.parseDouble(value) + 0.0;
+      double number = Double.parseDouble(value);
       return isOutOfRange(number, value) ? null : number;
     }
     return switch (value.toLowerCase(Locale.ROOT)) {

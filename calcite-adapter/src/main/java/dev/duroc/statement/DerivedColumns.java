@@ -7,6 +7,7 @@ import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.dialect.Dialect;
 import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sql.PrintedForm;
 import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlToken;
 import dev.duroc.sqlparser.tree.SqlStatement;
@@ -14,6 +15,7 @@ import dev.duroc.sqltype.DataType;
 import dev.duroc.sqltype.SqlTypes;
 import dev.duroc.sqltype.TypeNames;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -51,14 +53,33 @@ public final class DerivedColumns {
       PlannedQuery query, List<SqlToken> given, SqlToken table, boolean scales) {
     List<String> names = query.columnNamesFor(Lists.transform(given, SqlToken::unquoted), table);
     List<RelDataType> types = RelOptUtil.getFieldTypeList(query.plan().getRowType());
+    List<PrintedForm> forms = query.printedForms();
     return IntStream.range(0, names.size())
         .mapToObj(
             i ->
                 "  "
                     + quoted(names.get(i), names)
                     + " "
-                    + typeName(names.get(i), types.get(i), scales))
+                    + charType(forms.get(i))
+                        .orElseGet(() -> typeName(names.get(i), types.get(i), scales)))
         .collect(joining(",\n", "(\n", "\n)"));
+  }
+
+  /** Fails if a table could not print a column as its query does. */
+  public static void requireStorable(PlannedQuery query) {
+    for (PrintedForm form : query.printedForms()) {
+      if (form != PrintedForm.Simple.PLAIN && charType(form).isEmpty()) {
+        throw form.refusal().orAt(query.text());
+      }
+    }
+  }
+
+  private static Optional<String> charType(PrintedForm form) {
+    return form instanceof PrintedForm.OfArray array
+        ? charType(array.element()).map(element -> element + "[]")
+        : form instanceof PrintedForm.Padded padded
+            ? Optional.of("CHAR(" + padded.width() + ")")
+            : Optional.empty();
   }
 
   private static String quoted(String name, List<String> all) {

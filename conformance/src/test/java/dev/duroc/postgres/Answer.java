@@ -1,6 +1,7 @@
 package dev.duroc.postgres;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.HashMultiset;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -65,11 +66,15 @@ record Answer(String sqlState, List<String> rows) {
     return row.toString();
   }
 
-  /** These rows, sorted, with 0 for each -0. */
-  Answer withoutNegativeZeros() {
-    return new Answer(
-        sqlState,
-        rows.stream().map(row -> row.replaceAll("(?<=[\\[|])-0(?=[]|])", "0")).sorted().toList());
+  /** Whether two answers are equal, but for the order of rows in which -0 ties with 0. */
+  boolean isSameAs(Answer other) {
+    return sqlState.equals(other.sqlState)
+        && HashMultiset.create(rows).equals(HashMultiset.create(other.rows))
+        && withoutNegativeZeros().equals(other.withoutNegativeZeros());
+  }
+
+  private List<String> withoutNegativeZeros() {
+    return rows.stream().map(row -> row.replaceAll("(?<=[\\[|])-0(?=[]|])", "0")).toList();
   }
 
   boolean failed() {

@@ -16,8 +16,6 @@ record AnswerComparison(Connection duroc, Connection postgres) {
     BOTH_FAIL,
     /** A subexpression fails on both, and only one had to evaluate it. */
     UNEVALUATED,
-    /** PostgreSQL gives a floating-point -0 for the whole or a part, and Duroc 0, as documented. */
-    NEGATIVE_ZERO,
     /** Duroc names a feature that it lacks. */
     REFUSED,
     /** PostgreSQL does not accept the statement. */
@@ -67,7 +65,7 @@ record AnswerComparison(Connection duroc, Connection postgres) {
         case DIFFERENT -> {
           return cause;
         }
-        case NEGATIVE_ZERO -> outcome = cause;
+
         case UNEVALUATED -> outcome = whole.hasFailure() ? cause : outcome;
         case BOTH_FAIL, REFUSED -> {
           if (mayBeUnevaluated && cause.expected().failed()) {
@@ -107,12 +105,6 @@ record AnswerComparison(Connection duroc, Connection postgres) {
     if (expected.failed() && actual.failed()) {
       return Verdict.BOTH_FAIL;
     }
-    if (expected.equals(actual)) {
-      return Verdict.SAME;
-    }
-    Answer unsigned = expected.withoutNegativeZeros();
-    return !unsigned.rows().containsAll(expected.rows()) && unsigned.equals(actual)
-        ? Verdict.NEGATIVE_ZERO
-        : Verdict.DIFFERENT;
+    return expected.isSameAs(actual) ? Verdict.SAME : Verdict.DIFFERENT;
   }
 }

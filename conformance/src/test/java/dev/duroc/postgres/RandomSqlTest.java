@@ -54,8 +54,7 @@ class RandomSqlTest {
 
     System.out.println("seed " + SEED + ": " + counts);
     assertThat(String.join("\n", differences)).as("differences, with seed %d", SEED).isEmpty();
-    for (Verdict verdict :
-        List.of(Verdict.REFUSED, Verdict.SKIPPED, Verdict.UNEVALUATED, Verdict.NEGATIVE_ZERO)) {
+    for (Verdict verdict : List.of(Verdict.REFUSED, Verdict.SKIPPED, Verdict.UNEVALUATED)) {
       assertThat(counts.count(verdict)).as("%s in %s", verdict, REPORT).isLessThan(STATEMENTS / 50);
     }
   }

@@ -9,6 +9,7 @@ import dev.duroc.algebra.Lambda;
 import dev.duroc.algebra.PigAggregates;
 import dev.duroc.algebra.RelNodes;
 import dev.duroc.algebra.Subquery;
+import dev.duroc.algebra.ZeroKeys;
 import dev.duroc.codegen.LiteralGenerator;
 import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqltype.TypeNames;
@@ -44,7 +45,7 @@ record RexPrinter(List<String> fields, Map<String, String> bags) {
 
   /** The operators that only convert a value between representations, and so are not printed. */
   private static final Set<String> HIDDEN_OPERATORS =
-      Set.of("RETYPE", "TO_PIG", "TO_SQL", "OR_EMPTY");
+      Set.of("RETYPE", "TO_PIG", "TO_SQL", "OR_EMPTY", ZeroKeys.NAME);
 
   String of(RexNode expression) {
     if (expression instanceof RexInputRef field) {

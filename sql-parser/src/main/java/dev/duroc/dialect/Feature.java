@@ -109,5 +109,7 @@ public enum Feature {
   /** ORDER BY does so too. */
   COLLATED_SORTS,
   /** An empty string in a table is NULL. */
-  EMPTY_FIELD_IS_NULL
+  EMPTY_FIELD_IS_NULL,
+  /** A floating-point -0 equals 0. Every dialect has this, though none lists it. */
+  EQUAL_ZEROS
 }

@@ -3,6 +3,7 @@ package dev.duroc.sqlparser;
 import static dev.duroc.sqlparser.NodeFactory.token;
 
 import dev.duroc.sqllexer.SqlToken;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.NullFormatContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.OptionTokenContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PartitionedByContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.PropertiesContext;
@@ -63,6 +64,12 @@ record TableOptionBuilder(NodeFactory nodes) {
       return keys.partitionKey().stream()
           .map(key -> new Option(Kind.PARTITION_KEY, Text.of(token(option)), Text.of(token(key))))
           .toList();
+    } else if (option instanceof NullFormatContext) {
+      return List.of(
+          new Option(
+              Kind.PROPERTY,
+              new Text("serialization.null.format", token(option).span()),
+              Text.of(token(option.stop))));
     } else if (option instanceof StorageOptionContext) {
       return List.of();
     }

@@ -7,6 +7,7 @@ import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.duroc.algebra.RelNodes;
+import dev.duroc.algebra.RexTrees;
 import dev.duroc.algebra.Subquery;
 import dev.duroc.catalog.ColumnType;
 import dev.duroc.diagnostic.Diagnostic;
@@ -284,13 +285,7 @@ final class CollatedExpressions extends RexShuttle {
             ? plan
             : LogicalProject.create(
                 plan, List.of(), fields, plan.getRowType().getFieldNames(), Set.of());
-    return keys.equals(subquery.plan())
-        ? call
-        : rex.makeCall(
-            call.getParserPosition(),
-            call.getType(),
-            new Subquery(subquery.form(), subquery.comparison(), keys),
-            operands);
+    return subquery.with(call, keys, operands);
   }
 
   @Override
@@ -304,8 +299,8 @@ final class CollatedExpressions extends RexShuttle {
       function = ListAggregate.valueOf(over.getKind() + "_BY").operator();
       operands.add(key(over.getOperands().get(0)));
     }
-    return rex.makeOver(
-        over.getType(),
+    return RexTrees.withWindow(
+        over,
         function,
         operands,
         Lists.transform(window.partitionKeys, this::key),
@@ -319,14 +314,7 @@ final class CollatedExpressions extends RexShuttle {
                             columnOf(each.left, inputColumns)),
                         each.right))
             .collect(toImmutableList()),
-        window.getLowerBound(),
-        window.getUpperBound(),
-        window.getExclude(),
-        window.isRows(),
-        /* allowPartial= */ true,
-        /* nullWhenCountZero= */ false,
-        over.isDistinct(),
-        over.ignoreNulls());
+        rex);
   }
 
   private static Collation collationIn(RexCall call) {

@@ -31,6 +31,14 @@ public final class DialectPlanRewriter {
      * @param isResult whether it gives the original's rows, and is not just a step towards them
      */
     void copy(RelNode original, RelNode replacement, boolean isResult);
+
+    /** Records a new node, and those between it and the original's rewritten inputs. */
+    default void copyAll(RelNode original, RelNode node, List<RelNode> inputs, boolean isResult) {
+      if (!inputs.contains(node)) {
+        copy(original, node, isResult);
+        node.getInputs().forEach(input -> copyAll(original, input, inputs, false));
+      }
+    }
   }
 
   private final Predicate<Feature> features;
@@ -76,7 +84,7 @@ public final class DialectPlanRewriter {
       text.declareColumns(result, declared.of(node));
       sortKeys.declareColumns(result, declared.of(node));
       if (!result.equals(node)) {
-        recordOrigins(node, result, inputs, true);
+        origins.copyAll(node, result, inputs, true);
       }
       rewritten.put(node, result);
     }
@@ -97,14 +105,6 @@ public final class DialectPlanRewriter {
     }
     return RowNumRewriter.rewrite(
         new CollatedOperators(node instanceof Sort ? sortKeys : text).rewrite(collated));
-  }
-
-  private void recordOrigins(
-      RelNode original, RelNode node, List<RelNode> inputs, boolean isResult) {
-    if (!inputs.contains(node)) {
-      origins.copy(original, node, isResult);
-      node.getInputs().forEach(input -> recordOrigins(original, input, inputs, false));
-    }
   }
 
   private RelNode withoutEmptyStrings(RelNode table) {

@@ -21,7 +21,6 @@ import dev.duroc.sql.function.base.FunctionFamily;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.text.XmlPaths;
 import dev.duroc.value.Tuple;
-import dev.duroc.value.ValueComparator;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -212,11 +211,11 @@ public final class ArrayFunctions {
   }
 
   public static Tuple distinct(Tuple array) {
-    Set<@Nullable Object> seen = new TreeSet<>(ValueComparator::compare);
+    Set<@Nullable Object> seen = new TreeSet<>(SqlArrays::compareValues);
     return new Tuple(array.fields().stream().filter(seen::add).toArray());
   }
 
   static boolean same(@Nullable Object left, @Nullable Object right) {
-    return ValueComparator.compare(left, right) == 0;
+    return SqlArrays.compareValues(left, right) == 0;
   }
 }

@@ -14,7 +14,6 @@ import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionFamily;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.value.Tuple;
-import dev.duroc.value.ValueComparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -71,7 +70,7 @@ public final class ArraySearchFunctions {
 
   /** The elements other than NULL, which equals nothing. */
   private static Set<@Nullable Object> valuesOf(Tuple array) {
-    Set<@Nullable Object> values = new TreeSet<>(ValueComparator::compare);
+    Set<@Nullable Object> values = new TreeSet<>(SqlArrays::compareValues);
     array.fields().stream().filter(Objects::nonNull).forEach(values::add);
     return values;
   }

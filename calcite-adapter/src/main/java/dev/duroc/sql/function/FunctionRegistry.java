@@ -86,7 +86,6 @@ public final class FunctionRegistry {
           ExtractionFunctions.family(),
           IntegerFunctions.family(),
           TrigonometricFunctions.family(),
-          TrigonometricFunctions.familyFromJava(),
           ArrayFunctions.family(),
           ArraySearchFunctions.family(),
           ArrayShapeFunctions.family(),

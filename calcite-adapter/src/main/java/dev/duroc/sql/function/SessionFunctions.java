@@ -54,6 +54,7 @@ public final class SessionFunctions {
     return Catalog.DATABASE;
   }
 
+  @SuppressWarnings("DoNotCallSuggester") // Generated code calls it.
   public static long undefinedCurrval(String sequence) {
     throw Diagnostic.error(
             ErrorCode.NOT_READY, "this session has taken no number from `" + sequence + "`")

@@ -14,9 +14,21 @@ public final class SourcePosition extends SqlParserPos {
 
   private final Span span;
 
+  private final boolean writtenCast;
+
   public SourcePosition(Span span) {
+    this(span, false);
+  }
+
+  /** With {@code writtenCast}, the position of a cast that the user asked for. */
+  public SourcePosition(Span span, boolean writtenCast) {
     super(0, 0);
     this.span = span;
+    this.writtenCast = writtenCast;
+  }
+
+  public static boolean isWrittenCast(RexCall call) {
+    return call.getParserPosition() instanceof SourcePosition at && at.writtenCast;
   }
 
   /** The source location of an expression, or {@link Span#NOWHERE}. */

@@ -3,8 +3,6 @@
  * static method that implements it, in a family here or in a subpackage. The validator gets the
  * signature from {@link ScalarFunction}, and the engine gets the method from {@link
  * SqlOperatorImplementations}.
- *
- * <p>No function returns -0.0, which the engine would sort below 0.0.
  */
 @NullMarked
 package dev.duroc.sql.function;

@@ -2,6 +2,7 @@ package dev.duroc.sql.validate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.duroc.sql.function.GenerateSeries;
 import dev.duroc.sql.rewrite.SelectItemNamer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -60,7 +61,7 @@ final class TableAlias extends SqlBasicCall {
     }
   }
 
-  /** A function's only column is named after its alias, unless the function calls it "value". */
+  /** A function's only column is named after its alias, unless it has a name of its own. */
   private List<String> namesOfUnnest(List<String> columns) {
     boolean numbered = ((SqlUnnestOperator) this.<SqlCall>operand(0).getOperator()).withOrdinality;
     List<String> names = new ArrayList<>(columns.subList(0, columns.size() - (numbered ? 1 : 0)));
@@ -68,8 +69,7 @@ final class TableAlias extends SqlBasicCall {
     String table = SelectItemNamer.displayName(operand(1).toString());
     if (ElementAliases.isElements(this)) {
       names.set(0, ElementAliases.COLUMN);
-    } else if (names.size() == 1
-        && !names.get(0).equals("value")
+    } else if ((names.equals(List.of("unnest")) || isSeries())
         && !table.matches("unnest|explode")) {
       names.set(0, table);
     }
@@ -77,6 +77,10 @@ final class TableAlias extends SqlBasicCall {
       names.add("ordinality");
     }
     return names;
+  }
+
+  private boolean isSeries() {
+    return SqlUtil.isCallTo(this.<SqlCall>operand(0).operand(0), GenerateSeries.FUNCTION);
   }
 
   @Override

@@ -24,7 +24,8 @@ public final class DoubleAccumulator implements Accumulator {
       states = Arrays.copyOf(states, 2 * group);
       started = Arrays.copyOf(started, 2 * group);
     }
-    states[group] = 0;
+    // In SQL, unlike Pig, the sum of -0 is -0.
+    states[group] = kind == AccumulatorKind.UNCHECKED_DOUBLE_SUM ? 0.0 : -0.0;
     started[group] = false;
   }
 

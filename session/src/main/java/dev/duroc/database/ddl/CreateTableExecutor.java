@@ -81,6 +81,7 @@ final class CreateTableExecutor {
     }
     SqlStatement.CreateTableAs create = (SqlStatement.CreateTableAs) statement;
     PlannedQuery query = context.sql().prepare(create.query()).requireBound();
+    DerivedColumns.requireStorable(query);
     Span body = DerivedColumns.body(create, query);
     TableSyntax generated;
     try {

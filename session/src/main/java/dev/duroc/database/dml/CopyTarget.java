@@ -31,13 +31,16 @@ interface CopyTarget {
   BinaryWriter open(OutputStream file) throws IOException;
 
   static CopyTarget of(SqlStatement.CopyTo copy, PlannedQuery query, SqlTimeZone zone) {
-    String name =
-        option(copy, "format")
-            .map(TableSyntax.Text::value)
-            .orElseGet(() -> FilenameUtils.getExtension(requireNonNull(copy.path()).unquoted()));
-    return BinaryFormat.named(name)
+    return binaryFormat(copy)
         .map(format -> binary(copy, format, query))
         .orElseGet(() -> text(new CopyFormat(copy.options(), query, zone)));
+  }
+
+  static Optional<BinaryFormat> binaryFormat(SqlStatement.CopyTo copy) {
+    return BinaryFormat.named(
+        option(copy, "format")
+            .map(TableSyntax.Text::value)
+            .orElseGet(() -> FilenameUtils.getExtension(requireNonNull(copy.path()).unquoted())));
   }
 
   private static CopyTarget binary(

@@ -55,7 +55,7 @@ record ExportExecutor(StatementContext context) {
             context
                 .host()
                 .run(
-                    query.plan(),
+                    CopyTarget.binaryFormat(copy).isPresent() ? query.plan() : query.resultPlan(),
                     row -> {
                       write(row, rows, output);
                       count.increment();

@@ -8,11 +8,15 @@ import dev.duroc.catalog.Table;
 import dev.duroc.database.constraint.TableRules;
 import dev.duroc.database.store.RowSource;
 import dev.duroc.sql.PlannedQuery;
+import dev.duroc.sql.PrintedForm;
+import dev.duroc.sql.PrintedForms;
+import dev.duroc.sql.PrintedValues;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sql.function.WholeRow;
 import dev.duroc.sqllexer.Identifiers;
 import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.SqlTrees;
+import dev.duroc.value.Tuple;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -41,7 +45,7 @@ final class Returning {
   private static final String ORDINAL = WholeRow.HIDDEN + "ordinal";
 
   /** A table that the items can read. */
-  private record Source(String alias, RelDataType rowType) {}
+  private record Source(String alias, RelDataType rowType, List<PrintedForm> forms) {}
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Entry(long order, @Nullable String[] row, List<@Nullable Object> others) {}
@@ -62,7 +66,8 @@ final class Returning {
         ParsedSql all =
             scope.query(
                 () -> SqlTrees.select(List.of(SqlTrees.allColumns(alias)), from.newTree(), null));
-        others.add(new Source(alias, scope.context().sql().prepare(all).plan().getRowType()));
+        PlannedQuery columns = scope.context().sql().prepare(all);
+        others.add(new Source(alias, columns.plan().getRowType(), columns.printedForms()));
       }
     }
   }
@@ -115,16 +120,21 @@ final class Returning {
   private DmlResult.Rows select(List<Integer> positions) {
     List<RelDataTypeField> fields = positions.stream().map(rowType().getFieldList()::get).toList();
     List<@Nullable Object[]> rows = new ArrayList<>();
-    entries.forEach(
-        entry ->
-            rows.add(
-                positions.stream()
-                    .map(rules.encoder().decode(entry.row(), positions)::get)
-                    .toArray()));
+    for (Entry entry : entries) {
+      Tuple values = rules.encoder().decode(entry.row(), positions);
+      rows.add(
+          positions.stream().map(position -> printed(values.get(position), position)).toArray());
+    }
     return new DmlResult.Rows(
         Lists.transform(fields, RelDataTypeField::getName),
         Lists.transform(fields, RelDataTypeField::getType),
         rows);
+  }
+
+  private @Nullable Object printed(@Nullable Object value, int position) {
+    return value == null || !scope.context().text().dialect().isDefault()
+        ? value
+        : PrintedValues.pad(rules.target().printedForms().get(position), value);
   }
 
   private DmlResult.Rows query() {
@@ -132,7 +142,7 @@ final class Returning {
     SqlPlanner sql =
         bind(
             scope.context().sql(),
-            new Source(scope.alias(), rowType()),
+            new Source(scope.alias(), rowType(), rules.target().printedForms()),
             entry -> rules.encoder().decode(entry.row(), all).fields());
     int start = 0;
     for (Source source : others) {
@@ -142,7 +152,7 @@ final class Returning {
       start = to;
     }
     PlannedQuery query = sql.prepare(scope.query(this::tree)).requireBound();
-    RelNode plan = query.plan();
+    RelNode plan = query.resultPlan();
     RelNode sorted =
         LogicalSort.create(plan, RelCollations.of(RelNodes.width(plan) - 1), null, null);
     List<Integer> shown =
@@ -188,13 +198,15 @@ final class Returning {
       SqlPlanner sql, Source source, Function<Entry, List<@Nullable Object>> valuesOf) {
     return sql.binding(
         source.alias(),
-        NumberedRows.scan(
-            sql.cluster(),
-            source.rowType(),
-            ORDINAL,
-            Streams.mapWithIndex(
-                    entries.stream(), (entry, i) -> NumberedRows.row(valuesOf.apply(entry), i))
-                .toList()));
+        PrintedForms.marked(
+            NumberedRows.scan(
+                sql.cluster(),
+                source.rowType(),
+                ORDINAL,
+                Streams.mapWithIndex(
+                        entries.stream(), (entry, i) -> NumberedRows.row(valuesOf.apply(entry), i))
+                    .toList()),
+            source.forms()));
   }
 
   private RelDataType rowType() {

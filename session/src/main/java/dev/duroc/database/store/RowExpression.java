@@ -6,6 +6,7 @@ import dev.duroc.algebra.InMemoryScan;
 import dev.duroc.algebra.TupleFunction;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.PrintedForms;
 import dev.duroc.sql.SqlPlanner;
 import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.tree.ParsedSql;
@@ -59,7 +60,10 @@ public record RowExpression(RelDataType type, TupleFunction function) {
     ParsedSql expression = SqlParser.expression(text);
     SqlPlanner sql = context.expressionPlanner();
     RelNode row =
-        InMemoryScan.of(sql.cluster(), target.rowType(sql.cluster().getTypeFactory()), List.of());
+        PrintedForms.marked(
+            InMemoryScan.of(
+                sql.cluster(), target.rowType(sql.cluster().getTypeFactory()), List.of()),
+            target.printedForms());
     ParsedSql query =
         new ParsedSql(
             text,

@@ -11,6 +11,7 @@ import dev.duroc.catalog.FileNames;
 import dev.duroc.catalog.TableDefinition;
 import dev.duroc.catalog.TableProvider;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.sql.PrintedForm;
 import dev.duroc.sql.function.WholeRow;
 import dev.duroc.storage.AccessControl;
 import dev.duroc.storage.fs.FileEntry;
@@ -200,6 +201,10 @@ public record WriteTarget(
         .columns()
         .forEach(column -> row.add(column.name(), column.type().toType(types)).nullable(true));
     return row.build();
+  }
+
+  public List<PrintedForm> printedForms() {
+    return Lists.transform(table.columns(), column -> PrintedForm.of(column.type()));
   }
 
   public RecordFormatter formatter(boolean replaces) {

@@ -199,6 +199,7 @@ sequenceOption : kind=('START' | 'RESTART' | 'INCREMENT' | 'MINVALUE') ('WITH' |
 tableOption
     : 'FIELDS' 'TERMINATED' 'BY' quoted                                                  # fieldDelimiter
     | 'LINES' 'TERMINATED' 'BY' (quoted | NUMBER)                                        # lineDelimiter
+    | 'NULL' 'DEFINED' 'AS' quoted                                                       # nullFormat
     | 'LOCATION' quoted                                                                  # location
     | 'TBLPROPERTIES' '(' property (',' property)* ','? ')'                              # properties
     | 'WITH' '(' withOption (',' withOption)* ','? ')'                                   # withOptions
@@ -621,7 +622,7 @@ nonReserved
     | 'LINES' | 'LOAD' | 'LOCAL' | 'LOCATION' | 'LOCK' | 'MAP' | 'MATERIALIZED' | 'MINUTE' | 'MINUTES'
     | 'MINVALUE' | 'MONTH' | 'MONTHS' | 'NEXT' | 'NEXTVAL' | 'NO' | 'NOLOCK' | 'PERCENT' | 'NOTHING' | 'NULLS' | 'OBJECT' | 'OF' | 'OJ'
     | 'ONLY' | 'OPERATOR' | 'ORDINALITY' | 'OTHERS' | 'OVER' | 'OVERLAY' | 'OVERWRITE' | 'OWNER' | 'PARTITION'
-    | 'PARTITIONED' | 'PARTITIONS' | 'MSCK' | 'REPAIR'
+    | 'DEFINED' | 'PARTITIONED' | 'PARTITIONS' | 'MSCK' | 'REPAIR'
     | 'PIG' | 'PLACING' | 'PLAN' | 'POSITION' | 'PRAGMA' | 'PRECEDING' | 'PRECISION' | 'PRESERVE' | 'PRIMARY'
     | 'PURGE' | 'QUARTER' | 'QUARTERS' | 'RANGE' | 'READ' | 'RECURSIVE' | 'REFERENCES' | 'REPLACE' | 'RESET'
     | 'RESPECT' | 'RESTART' | 'RESTRICT' | 'ROLLBACK' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SAFE_CAST' | 'SCALAR'

@@ -111,7 +111,9 @@ public final class SqlScriptTranslator {
                 new Namespace(catalog, names.temporary(), path, tables, names.scripts()),
                 real.cluster())
             // Pig's loaders cannot tell an empty string from NULL anyway.
-            .without(Feature.EMPTY_FIELD_IS_NULL);
+            .without(Feature.EMPTY_FIELD_IS_NULL)
+            // A script avoids -0.0 where it would arise.
+            .without(Feature.EQUAL_ZEROS);
     inference = new MissingTableInference(sql, overlay, tables, options, warnings);
     translator =
         new StatementTranslator(

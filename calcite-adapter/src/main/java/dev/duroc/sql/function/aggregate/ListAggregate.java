@@ -213,7 +213,7 @@ public enum ListAggregate implements ReducibleAggregate.Definition {
     long count = 0;
     long most = 0;
     for (Tuple row : rows) {
-      if (!row.equals(first)) {
+      if (SqlArrays.compare(row, first) != 0) {
         first = row;
         count = 0;
       }

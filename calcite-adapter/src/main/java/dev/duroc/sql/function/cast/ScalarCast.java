@@ -85,7 +85,7 @@ public record ScalarCast(SqlType from, SqlType to, int precision, int scale)
       case BIGINT -> toInteger(source);
       case DECIMAL -> toDecimal((Number) source);
       case REAL -> toReal((Number) source);
-      case DOUBLE -> ((Number) source).doubleValue() + 0.0;
+      case DOUBLE -> ((Number) source).doubleValue();
       case TEXT -> source;
     };
   }

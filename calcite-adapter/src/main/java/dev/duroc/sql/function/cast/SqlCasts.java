@@ -311,7 +311,8 @@ public final class SqlCasts {
             ? null
             : builder.makeExactLiteral(number, exact);
       }
-      case BOOLEAN, INTEGER, BIGINT, DOUBLE -> builder.makeLiteral(value, type);
+      case DOUBLE -> value.equals(-0.0) ? null : builder.makeLiteral(value, type);
+      case BOOLEAN, INTEGER, BIGINT -> builder.makeLiteral(value, type);
       default -> null;
     };
   }

@@ -35,14 +35,20 @@ public final class ClockFunctions {
         .sameAs("CURRENT_DATE")
         .example("CURDATE()", FunctionDoc.VARIES);
     family
-        .function("CURRENT_TIME", "The time of day when the transaction started.")
-        .orCalled("LOCALTIME")
+        .function("LOCALTIME", "The time of day when the transaction started.")
+        .implementedBy("timeOfDay", List.of(INTEGER), TIME, CONTEXTUAL)
+        .optional(1)
+        .example("LOCALTIME", FunctionDoc.VARIES);
+    family
+        .function(
+            "CURRENT_TIME",
+            "The time of day when the transaction started, printed with the zone's offset.")
         .implementedBy("timeOfDay", List.of(INTEGER), TIME, CONTEXTUAL)
         .optional(1)
         .example("CURRENT_TIME", FunctionDoc.VARIES);
     family
         .function("CURTIME()", "The time of day when the transaction started.")
-        .sameAs("CURRENT_TIME")
+        .sameAs("LOCALTIME")
         .example("CURTIME()", FunctionDoc.VARIES);
     family
         .function("CURRENT_TIMESTAMP", "The instant when the transaction started.")

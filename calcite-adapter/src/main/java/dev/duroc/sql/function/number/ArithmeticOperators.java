@@ -165,7 +165,7 @@ public final class ArithmeticOperators {
 
   public static double remainder(double left, double right) {
     requireDivisor(right != 0);
-    return left % right + 0.0;
+    return left % right;
   }
 
   public static int negate(int value) {
@@ -181,11 +181,11 @@ public final class ArithmeticOperators {
   }
 
   public static float negate(float value) {
-    return 0.0f - value;
+    return -value;
   }
 
   public static double negate(double value) {
-    return 0.0 - value;
+    return -value;
   }
 
   public static int narrow(long value) {
@@ -199,7 +199,7 @@ public final class ArithmeticOperators {
     if (Double.isInfinite(result) && Double.isFinite(left) && Double.isFinite(right)) {
       throw FunctionErrors.outOfRange("a floating-point number").toException();
     }
-    return result + 0.0;
+    return result;
   }
 
   /** Also checks for underflow, where only an operand of zero or infinity can give zero. */

@@ -5,6 +5,7 @@ import static dev.duroc.sql.function.base.TypeFamily.DOUBLE;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
+import org.apache.commons.math3.util.FastMath;
 
 /**
  * Trigonometric functions of angles in degrees. Each is scaled by its value at 30, 45 or 60
@@ -46,27 +47,27 @@ public final class DegreeFunctions {
   public static double sin(double degrees) {
     double angle = acute(degrees);
     double size = angle <= 30 ? sinUpTo30(angle) : cosUpTo60(90 - angle);
-    return ((degrees < 0) != (Math.abs(degrees % 360) > 180) ? -size : size) + 0.0;
+    return (Math.copySign(1, degrees) < 0) != (Math.abs(degrees % 360) > 180) ? -size : size;
   }
 
   public static double cos(double degrees) {
     double angle = acute(degrees);
     double size = angle <= 60 ? cosUpTo60(angle) : sinUpTo30(90 - angle);
-    return (Math.abs(Math.abs(degrees % 360) - 180) < 90 ? -size : size) + 0.0;
+    return Math.abs(Math.abs(degrees % 360) - 180) < 90 ? -size : size;
   }
 
+  /** As in PostgreSQL, this and {@link #cot} are never -0. */
   public static double tan(double degrees) {
     return sin(degrees) / cos(degrees) + 0.0;
   }
 
   public static double cot(double degrees) {
-    double sine = sin(degrees);
-    return cos(degrees) / (sine == 0 && degrees % 360 < 0 ? -0.0 : sine) + 0.0;
+    return cos(degrees) / sin(degrees) + 0.0;
   }
 
   public static double asin(double value) {
     double size = Math.abs(value);
-    return Math.signum(value) * (size <= HALF ? asinUpToHalf(size) : 90 - acosFromHalf(size)) + 0.0;
+    return Math.signum(value) * (size <= HALF ? asinUpToHalf(size) : 90 - acosFromHalf(size));
   }
 
   public static double acos(double value) {
@@ -74,11 +75,11 @@ public final class DegreeFunctions {
   }
 
   public static double atan(double value) {
-    return StrictMath.atan(value) / StrictMath.atan(1) * 45;
+    return FastMath.atan(value) / FastMath.atan(1) * 45;
   }
 
   public static double atan2(double y, double x) {
-    return StrictMath.atan2(y, x) / StrictMath.atan(1) * 45;
+    return FastMath.atan2(y, x) / FastMath.atan(1) * 45;
   }
 
   /** The angle from 0 to 90 degrees whose sine and cosine have the same magnitudes. */
@@ -91,21 +92,19 @@ public final class DegreeFunctions {
   }
 
   private static double sinUpTo30(double degrees) {
-    return StrictMath.sin(Math.toRadians(degrees)) / StrictMath.sin(Math.toRadians(30)) / 2;
+    return FastMath.sin(Math.toRadians(degrees)) / FastMath.sin(Math.toRadians(30)) / 2;
   }
 
   private static double cosUpTo60(double degrees) {
     return 1
-        - (1 - StrictMath.cos(Math.toRadians(degrees)))
-            / (1 - StrictMath.cos(Math.toRadians(60)))
-            / 2;
+        - (1 - FastMath.cos(Math.toRadians(degrees))) / (1 - FastMath.cos(Math.toRadians(60))) / 2;
   }
 
   private static double asinUpToHalf(double value) {
-    return StrictMath.asin(value) / StrictMath.asin(HALF) * 30;
+    return FastMath.asin(value) / FastMath.asin(HALF) * 30;
   }
 
   private static double acosFromHalf(double value) {
-    return TrigonometricFunctions.acos(value) / StrictMath.acos(HALF) * 60;
+    return TrigonometricFunctions.acos(value) / FastMath.acos(HALF) * 60;
   }
 }

@@ -27,6 +27,12 @@ import org.apache.commons.math3.util.FastMath;
 public final class MathFunctions {
   private static final int MAX_SCALE = 1000;
   private static final int SIGNIFICANT_DIGITS = 16;
+  private static final double LOG10_E = 0.4342944819032518;
+
+  /** The leading bits of the logarithm of 2, whose product with an exponent is exact. */
+  private static final double LOG10_2 = 0x1.34413509f6p-2;
+
+  private static final double LOG10_2_REMAINDER = 3.694239077158931e-13;
 
   private MathFunctions() {}
 
@@ -138,7 +144,7 @@ public final class MathFunctions {
   }
 
   public static double floor(double value) {
-    return Math.floor(value) + 0.0;
+    return Math.floor(value);
   }
 
   public static BigDecimal floor(BigDecimal value) {
@@ -146,7 +152,7 @@ public final class MathFunctions {
   }
 
   public static double ceil(double value) {
-    return Math.ceil(value) + 0.0;
+    return Math.ceil(value);
   }
 
   public static BigDecimal ceil(BigDecimal value) {
@@ -154,7 +160,7 @@ public final class MathFunctions {
   }
 
   public static double round(double value) {
-    return Math.rint(value) + 0.0;
+    return Math.rint(value);
   }
 
   public static BigDecimal round(BigDecimal value) {
@@ -197,7 +203,7 @@ public final class MathFunctions {
 
   public static double sqrt(double value) {
     requireRoot(value >= 0 || Double.isNaN(value));
-    return Math.sqrt(value) + 0.0;
+    return Math.sqrt(value);
   }
 
   public static BigDecimal sqrt(BigDecimal value) {
@@ -216,7 +222,7 @@ public final class MathFunctions {
     // Unlike in C, Java's powers of 1 and -1 may be NaN.
     return base == 1 || (base == -1 && Double.isInfinite(exponent))
         ? 1
-        : ArithmeticOperators.checkedNonzero(Math.pow(base, exponent), base, exponent);
+        : ArithmeticOperators.checkedNonzero(FastMath.pow(base, exponent), base, exponent);
   }
 
   public static double exp(double value) {
@@ -224,11 +230,17 @@ public final class MathFunctions {
   }
 
   public static double ln(double value) {
-    return Math.log(positive(value));
+    return FastMath.log(positive(value));
   }
 
+  /** Splits the number into a power of two and a factor near 1, and rounds as C's libraries do. */
   public static double log(double value) {
-    return Math.log10(positive(value));
+    if (positive(value) < Double.MIN_NORMAL || !Double.isFinite(value)) {
+      return Math.log10(value);
+    }
+    int exponent = Math.getExponent(value) + (value < 1 ? 1 : 0);
+    double rest = LOG10_E * FastMath.log(Math.scalb(value, -exponent));
+    return Math.fma(exponent, LOG10_2, Math.fma(exponent, LOG10_2_REMAINDER, rest));
   }
 
   /**

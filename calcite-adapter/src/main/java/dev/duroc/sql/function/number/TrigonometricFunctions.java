@@ -6,14 +6,23 @@ import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionErrors;
 import dev.duroc.sql.function.base.FunctionFamily;
 import java.util.List;
+import org.apache.commons.math3.util.FastMath;
 
-/** Trigonometric and hyperbolic functions. Angles are in radians. */
+/**
+ * Trigonometric and hyperbolic functions. Angles are in radians. {@link FastMath}, like the GNU C
+ * library and unlike the JDK, nearly always rounds the former correctly.
+ */
 public final class TrigonometricFunctions {
   private static final double RADIANS_PER_DEGREE = Math.PI / 180;
   private static final double LN_2 = Math.log(2);
 
   /** Beyond this, adding 1 to a square does not change it. */
   private static final double HUGE = 0x1p28;
+
+  /** From here on, e to the -x is lost beside e to the x. */
+  private static final double ONE_EXPONENTIAL = 22;
+
+  private static final double MAX_EXPONENT = Math.log(Double.MAX_VALUE);
 
   private TrigonometricFunctions() {}
 
@@ -68,12 +77,6 @@ public final class TrigonometricFunctions {
         .function("RADIANS(degrees)", "The angle in radians.")
         .implementedBy("radians", List.of(DOUBLE), DOUBLE)
         .example("RADIANS(180)", "3.141592653589793");
-    return family;
-  }
-
-  /** The functions that accept any number, and that {@link StrictMath} implements directly. */
-  public static FunctionFamily familyFromJava() {
-    FunctionFamily family = new FunctionFamily(StrictMath.class, FunctionCategory.ANGLES);
     family
         .function("ATAN(number)", "The arc tangent, in radians.")
         .implementedBy("atan", List.of(DOUBLE), DOUBLE)
@@ -87,13 +90,13 @@ public final class TrigonometricFunctions {
         .implementedBy("cosh", List.of(DOUBLE), DOUBLE)
         .example("COSH(0)", "1");
     family
-        .function("TANH(number)", "The hyperbolic tangent.")
-        .implementedBy("tanh", List.of(DOUBLE), DOUBLE)
-        .example("TANH(0)", "0");
-    family
         .function("ATAN2(y, x)", "The angle of a point, in radians.")
         .implementedBy("atan2", List.of(DOUBLE, DOUBLE), DOUBLE)
         .example("DEGREES(ATAN2(1, 0))", "90");
+    family
+        .function("TANH(number)", "The hyperbolic tangent.")
+        .implementedBy("tanh", List.of(DOUBLE), DOUBLE)
+        .example("TANH(0)", "0");
     return family;
   }
 
@@ -110,15 +113,15 @@ public final class TrigonometricFunctions {
   }
 
   public static double sin(double angle) {
-    return checkDomain(StrictMath.sin(angle), angle);
+    return checkDomain(FastMath.sin(angle), angle);
   }
 
   public static double cos(double angle) {
-    return checkDomain(StrictMath.cos(angle), angle);
+    return checkDomain(FastMath.cos(angle), angle);
   }
 
   public static double tan(double angle) {
-    return checkDomain(StrictMath.tan(angle), angle);
+    return checkDomain(FastMath.tan(angle), angle);
   }
 
   public static double cot(double angle) {
@@ -126,11 +129,39 @@ public final class TrigonometricFunctions {
   }
 
   public static double asin(double value) {
-    return checkDomain(Math.asin(value), value);
+    return checkDomain(FastMath.asin(value), value);
   }
 
   public static double acos(double value) {
-    return checkDomain(Math.acos(value), value);
+    return checkDomain(FastMath.acos(value), value);
+  }
+
+  public static double atan(double value) {
+    return FastMath.atan(value);
+  }
+
+  public static double atan2(double y, double x) {
+    return FastMath.atan2(y, x);
+  }
+
+  public static double sinh(double x) {
+    double size = Math.abs(x);
+    return size >= ONE_EXPONENTIAL && size < MAX_EXPONENT
+        ? Math.copySign(FastMath.exp(size) / 2, x)
+        : StrictMath.sinh(x);
+  }
+
+  public static double cosh(double x) {
+    double size = Math.abs(x);
+    if (size < LN_2 / 2 || size >= MAX_EXPONENT) {
+      return StrictMath.cosh(x);
+    }
+    double power = FastMath.exp(size);
+    return power / 2 + 0.5 / power;
+  }
+
+  public static double tanh(double x) {
+    return StrictMath.tanh(x);
   }
 
   /** This and the next two are arranged so that they neither overflow nor cancel. */
@@ -139,14 +170,16 @@ public final class TrigonometricFunctions {
     double root = Math.sqrt(x * x + 1);
     double size =
         x > HUGE
-            ? Math.log(x) + LN_2
-            : x > 2 ? Math.log(2 * x + 1 / (root + x)) : Math.log1p(x + x * x / (1 + root));
+            ? FastMath.log(x) + LN_2
+            : x > 2 ? FastMath.log(2 * x + 1 / (root + x)) : Math.log1p(x + x * x / (1 + root));
     return Math.copySign(size, value);
   }
 
   public static double acosh(double x) {
     if (x > 2) {
-      return x > HUGE ? Math.log(x) + LN_2 : Math.log(2 * x - 1 / (x + Math.sqrt(x * x - 1)));
+      return x > HUGE
+          ? FastMath.log(x) + LN_2
+          : FastMath.log(2 * x - 1 / (x + Math.sqrt(x * x - 1)));
     }
     double excess = x - 1;
     return checkDomain(

@@ -47,10 +47,7 @@ public final class Regex {
     this.javaBody = javaBody;
     this.pattern = Pattern.compile(this.javaFlags + javaBody);
     this.correction = parsed == null || parsed.isExact() ? Preference.NONE : parsed.preference();
-    this.dissected =
-        parsed == null || parsed.capturesExactly() || parsed.is(RegexFragment.Property.REFERS_BACK)
-            ? null
-            : parsed;
+    this.dissected = parsed == null || parsed.capturesExactly() ? null : parsed;
   }
 
   public static Regex of(String source, String flags) {
@@ -142,7 +139,12 @@ public final class Regex {
             position = match.end() > match.start() ? match.end() : after(text, match.end());
             return dissected == null
                 ? match
-                : new DissectedMatch(match, text, dissected, part -> matcher(compiled(part), text));
+                : new DissectedMatch(
+                    match,
+                    text,
+                    dissected,
+                    javaFlags.contains("i"),
+                    part -> matcher(compiled(part), text));
           }
         });
   }

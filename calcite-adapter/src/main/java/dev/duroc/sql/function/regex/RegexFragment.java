@@ -60,6 +60,8 @@ record RegexFragment(
 
   record Leaf() implements Structure {}
 
+  record BackReference(int group) implements Structure {}
+
   record Sequence(List<RegexFragment> parts) implements Structure {}
 
   record Alternation(List<RegexFragment> branches) implements Structure {}
@@ -81,13 +83,13 @@ record RegexFragment(
   }
 
   static RegexFragment backReference(int group) {
-    return leaf(
+    return new RegexFragment(
         "(?:\\" + group + ")",
         0,
         UNBOUNDED,
-        Property.REFERS_BACK,
-        Property.NOT_SIMPLY_GREEDY,
-        Property.NOT_SIMPLY_LAZY);
+        Preference.NONE,
+        Set.of(Property.REFERS_BACK, Property.NOT_SIMPLY_GREEDY, Property.NOT_SIMPLY_LAZY),
+        new BackReference(group));
   }
 
   private static RegexFragment leaf(String java, int min, int max, Property... properties) {

@@ -70,7 +70,7 @@ public final class ExtractionFunctions {
 
   /** As in Hive, a non-numeric result is NaN here, and 0 in the integer variants. */
   public static double xpathDouble(String xml, String path) {
-    return xml.isEmpty() ? Double.NaN : XmlPaths.evaluate(xml, path, Double.class) + 0.0;
+    return xml.isEmpty() ? Double.NaN : XmlPaths.evaluate(xml, path, Double.class);
   }
 
   public static long xpathLong(String xml, String path) {

@@ -91,19 +91,21 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
           .toException();
     }
     BigDecimal exact = new BigDecimal(value);
+    boolean signed = Math.copySign(1, value) < 0;
     if (codes.contains("EEEE")) {
-      return write(exact.round(new MathContext(scale() + 1, RoundingMode.HALF_EVEN)));
+      return write(exact.round(new MathContext(scale() + 1, RoundingMode.HALF_EVEN)), signed);
     } else if (shift() > 0) {
       return write(
           new BigDecimal(value * Math.pow(10, shift()))
               .setScale(0, RoundingMode.HALF_EVEN)
-              .movePointLeft(shift()));
+              .movePointLeft(shift()),
+          signed);
     }
     int integerDigits = exact.setScale(0, RoundingMode.HALF_EVEN).precision();
     int scale = Math.min(scale(), Math.max(0, reliableDigits - integerDigits));
     BigDecimal rounded = exact.setScale(scale, RoundingMode.HALF_EVEN);
     if (scale == scale()) {
-      return write(rounded);
+      return write(rounded, signed);
     }
     int point = places.indexOf('.');
     boolean hasPoint = scale > 0 || integerDigits > point;
@@ -117,21 +119,27 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
       }
     }
     // A sign at the end is lost with the places, but still keeps one from being written in front.
-    String text = new NumberTemplate(shorter, places.substring(0, kept), padded).write(rounded);
+    String text =
+        new NumberTemplate(shorter, places.substring(0, kept), padded).write(rounded, signed);
     String last = Util.last(shorter);
     boolean lost = last.equals("MI") || (!hasPoint && (last.equals("S") || last.equals("PR")));
     return lost ? text.replaceFirst("[-+> ]$", "") : text;
   }
 
   public String write(BigDecimal value) {
+    return write(value, /* signed= */ false);
+  }
+
+  /** With {@code signed}, even a zero has a minus sign. */
+  private String write(BigDecimal value, boolean signed) {
     if (codes.contains("EEEE")) {
-      return scientific(value);
+      return scientific(value, signed);
     }
     BigDecimal rounded = value.movePointRight(shift()).setScale(scale(), RoundingMode.HALF_UP);
     if (isRoman()) {
       return roman(value.setScale(0, RoundingMode.HALF_UP));
     }
-    boolean negative = rounded.signum() < 0;
+    boolean negative = signed || rounded.signum() < 0;
     String digits = digits(rounded.abs());
     StringBuilder text = new StringBuilder();
     int place = 0;
@@ -169,14 +177,14 @@ public record NumberTemplate(List<String> codes, String places, boolean padded) 
         : 0;
   }
 
-  private String scientific(BigDecimal value) {
+  private String scientific(BigDecimal value, boolean signed) {
     int exponent = value.signum() == 0 ? 0 : value.precision() - value.scale() - 1;
     BigDecimal significand =
         value.scaleByPowerOfTen(-exponent).setScale(scale(), RoundingMode.HALF_UP);
     return String.format(
         Locale.ROOT,
         "%s%se%+03d",
-        value.signum() < 0 ? "" : " ",
+        value.signum() < 0 ? "" : signed ? "-" : " ",
         significand.toPlainString(),
         exponent);
   }

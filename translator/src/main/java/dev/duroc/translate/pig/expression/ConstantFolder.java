@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import dev.duroc.algebra.FunctionContext;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.algebra.PlanFactories;
+import dev.duroc.algebra.ZeroKeys;
 import dev.duroc.sql.function.SqlOperatorImplementations;
 import dev.duroc.sql.function.base.TypeFamily;
 import dev.duroc.sql.function.cast.ScalarCast;
@@ -35,9 +36,14 @@ public final class ConstantFolder {
         || !(node instanceof RexCall call)
         || !RexUtil.isDeterministic(call)
         || !RelOptUtil.InputFinder.bits(call).isEmpty()) {
-      return literal;
+      return withoutNegativeZero(literal);
     }
-    return evaluate(call, PlanFactories.newCluster().getRexBuilder());
+    return withoutNegativeZero(evaluate(call, PlanFactories.newCluster().getRexBuilder()));
+  }
+
+  /** Pig would not take -0.0 for 0.0. */
+  private static @Nullable Object withoutNegativeZero(@Nullable Object value) {
+    return value instanceof Number ? ZeroKeys.of(value) : value;
   }
 
   private static @Nullable Object evaluate(RexNode node, RexBuilder rex) {
