@@ -1,9 +1,10 @@
 package dev.duroc.catalog;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
+import dev.duroc.algebra.Dataset;
 import dev.duroc.algebra.FileVersion;
 import dev.duroc.algebra.RowRange;
 import dev.duroc.builtin.type.SchemaJson;
@@ -11,6 +12,7 @@ import dev.duroc.catalog.sniffer.ReadOption;
 import dev.duroc.catalog.sniffer.ReadOptions;
 import dev.duroc.catalog.sniffer.SnifferErrors;
 import dev.duroc.diagnostic.Cancellation;
+import dev.duroc.diagnostic.Span;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -38,13 +40,25 @@ final class FileTableCache {
    * @param options those of its inputs, unless its sample was found too small
    * @param settled false if its files could have changed since without getting new versions
    */
-  private record CacheEntry(Inputs inputs, ReadOptions options, boolean settled, Table table) {}
+  private record CacheEntry(
+      Inputs inputs,
+      ReadOptions options,
+      boolean settled,
+      Table table,
+      Map<URI, FileVersion> versions) {}
 
   /**
    * Files of up to this size are sniffed at each request until they are settled, and others once
    * more after that.
    */
   private static final long CHEAP_BYTES = 1 << 20;
+
+  /**
+   * The latest inference of each larger table, by its directory and inputs, which all sessions
+   * share.
+   */
+  private static final Cache<List<Object>, CacheEntry> SHARED =
+      CacheBuilder.newBuilder().maximumSize(1000).softValues().build();
 
   private final DataDirectory directory;
   private final Map<String, CacheEntry> entries = new HashMap<>();
@@ -80,31 +94,64 @@ final class FileTableCache {
         new Inputs(files, definition, options(files, definition), storedSchema(files, definition));
     CacheEntry cached = entries.get(files.path());
     CacheEntry same = cached != null && cached.inputs().equals(inputs) ? cached : null;
-    if (same == null || !(same.settled() || (files.bytes() > CHEAP_BYTES && !isSettled(files)))) {
-      boolean settled = isSettled(files);
-      ReadOptions options =
-          same != null
-              ? same.options()
-              : needsFullSample.remove(inputs)
-                  ? inputs.options().with(ReadOption.SAMPLE, "all")
-                  : inputs.options();
-      // A partitioned table's files are checked when a scan has chosen among them.
-      Map<URI, FileVersion> before =
-          files.partitioning() == null ? directory.versions(files.path()) : Map.of();
-      cached =
-          new CacheEntry(
-              inputs,
-              options,
-              settled,
-              new TableFactory(directory, definition, options)
-                  .describe(
-                      options.is(ReadOption.SAMPLE, "all") ? files.complete(directory) : files));
-      // A sniffer may have taken the cancellation for a fault of the file.
-      Cancellation.check();
-      versions.put(cached.table(), mayGrow(cached.table()) ? before : withoutFingerprints(before));
-      entries.put(files.path(), cached);
+    CacheEntry entry =
+        same != null && (same.settled() || (files.bytes() > CHEAP_BYTES && !isSettled(files)))
+            ? same
+            : sharedOrInferred(
+                inputs,
+                same != null
+                    ? same.options()
+                    : needsFullSample.remove(inputs)
+                        ? inputs.options().with(ReadOption.SAMPLE, "all")
+                        : inputs.options());
+    entries.put(files.path(), entry);
+    versions.put(entry.table(), entry.versions());
+    return entry.table();
+  }
+
+  private CacheEntry sharedOrInferred(Inputs inputs, ReadOptions options) {
+    TableFiles files = inputs.files();
+    if (files.bytes() <= CHEAP_BYTES || files.partitioning() != null) {
+      return infer(inputs, options);
     }
-    return requireNonNull(cached).table();
+    List<Object> key = List.of(directory.locate(files.path(), Span.NOWHERE).base(), inputs);
+    CacheEntry shared = SHARED.getIfPresent(key);
+    if (shared != null && (options.equals(inputs.options()) || options.equals(shared.options()))) {
+      files.nonEmptyFiles().forEach(this::checkReadable);
+      return shared;
+    }
+    CacheEntry entry = infer(inputs, options);
+    // A dataset lists its files through the session that described it.
+    if (entry.settled()
+        && !entry.versions().isEmpty()
+        && !(entry.table().format() instanceof Dataset)) {
+      SHARED.put(key, entry);
+    }
+    return entry;
+  }
+
+  private CacheEntry infer(Inputs inputs, ReadOptions options) {
+    TableFiles files = inputs.files();
+    boolean settled = isSettled(files);
+    // A partitioned table's files are checked when a scan has chosen among them.
+    Map<URI, FileVersion> before =
+        files.partitioning() == null ? directory.versions(files.path()) : Map.of();
+    Table table =
+        new TableFactory(directory, inputs.definition(), options)
+            .describe(options.is(ReadOption.SAMPLE, "all") ? files.complete(directory) : files);
+    // A sniffer may have taken the cancellation for a fault of the file.
+    Cancellation.check();
+    return new CacheEntry(
+        inputs, options, settled, table, mayGrow(table) ? before : withoutFingerprints(before));
+  }
+
+  /** A session that may not read a file must not learn its columns from another. */
+  private void checkReadable(DataDirectory.Entry file) {
+    try {
+      directory.open(file.name()).close();
+    } catch (IOException e) {
+      throw SnifferErrors.unreadable(file.name(), e);
+    }
   }
 
   private static boolean isSettled(TableFiles files) {

@@ -234,4 +234,25 @@ class ColumnCacheTest {
   private static <T> T pick(Random random, List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
+
+  @Test
+  void typesAreSettledBeforeALongResultStartsAndOnlyOnce(@TempDir Path data) throws IOException {
+    Files.writeString(
+        data.resolve("late.csv"), "code,n\n" + "12345678,1\n".repeat(110_000) + "x1,2\n");
+    WatchedSession.settle(data);
+    try (WatchedSession first = new WatchedSession(data, false);
+        WatchedSession second = new WatchedSession(data, false);
+        WatchedSession denied = new WatchedSession(data, false)) {
+      assertThat(first.run("SELECT code FROM late"))
+          .contains("[x1]")
+          .noneMatch(line -> line.startsWith("error"));
+      assertThat(second.bytesReadBy("DESCRIBE late")).isZero();
+      assertThat(second.run("DESCRIBE late")).isEqualTo(first.run("DESCRIBE late"));
+      denied.mayRead = false;
+      assertThat(denied.run("DESCRIBE late"))
+          .singleElement()
+          .asString()
+          .startsWith("error: cannot read");
+    }
+  }
 }

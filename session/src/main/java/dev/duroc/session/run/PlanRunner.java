@@ -1,5 +1,6 @@
 package dev.duroc.session.run;
 
+import com.google.common.collect.Iterators;
 import dev.duroc.algebra.TupleFunction;
 import dev.duroc.command.StreamCommands;
 import dev.duroc.database.QueryInputs;
@@ -62,8 +63,8 @@ public final class PlanRunner {
       Iterator<@Nullable Object[]> rows =
           InferredTypeCheck.checkedRows(
               query.plan(),
-              execution.rows(0),
-              reader -> withExecution(List.of(query.plan()), reader));
+              execution,
+              check -> withExecution(List.of(check), run -> Iterators.size(run.rows(0))));
       return new RowsResult(
           query.origin(),
           query.signature().columns(),
