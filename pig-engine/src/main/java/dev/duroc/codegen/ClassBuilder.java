@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.linq4j.tree.ConstantExpression;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
@@ -32,11 +31,6 @@ public final class ClassBuilder {
 
   /** The current row of a batch. */
   public static final Expression ROW = Expressions.parameter(int.class, "row");
-
-  /**
-   * Beyond this many constants, numbers are written in the source, so that the class stays small.
-   */
-  private static final int MAX_CONSTANT_NUMBERS = 100;
 
   private static final Expression CONSTANTS = Expressions.parameter(Object[].class, "constants");
 
@@ -121,18 +115,8 @@ public final class ClassBuilder {
     return Expressions.parameter(TupleFunction.class, name);
   }
 
-  /**
-   * Moves an int or a long from the source to the constants, so that the class also serves other
-   * numbers.
-   */
-  Expression parameterize(Expression number) {
-    return number instanceof ConstantExpression constant
-            && constant.value instanceof Number value
-            && constants.size() < MAX_CONSTANT_NUMBERS
-        ? once(
-            JavaCastGenerator.convert(
-                constant(Object.class, value), (Class<?>) number.getType(), this))
-        : number;
+  int constantCount() {
+    return constants.size();
   }
 
   void setConsumer(CodeBlock body) {

@@ -15,7 +15,6 @@ import org.apache.calcite.linq4j.tree.ExpressionType;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -97,13 +96,6 @@ public final class ComparisonGenerator {
       Class<?> type,
       ExpressionCompiler compiler,
       CodeBlock block) {
-    if (operand instanceof RexLiteral literal && !literal.isNull()) {
-      GeneratedValue number =
-          new GeneratedValue(value.isNull(), block.code().parameterize(value.content()));
-      return type.isPrimitive()
-          ? number.as(type, block)
-          : block.once(first -> number.as(type, first));
-    }
     return ExpressionCompiler.isConstant(operand)
         ? compiler.compileAs(operand, type, block)
         : value.as(type, block);

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Generates the values of literals. */
 public final class LiteralGenerator {
+  private static final int MAX_CONSTANTS = 100;
+
   private LiteralGenerator() {}
 
   /** Returns a literal's value in the Java class that represents {@code type}. */
@@ -29,7 +31,9 @@ public final class LiteralGenerator {
       return GeneratedValue.nullOf(type);
     }
     Object value = requireNonNull(value(literal, literal.getType()));
-    if (type == boolean.class || type == int.class || type == long.class) {
+    // A number among the constants lets the class serve other numbers, but makes the class larger.
+    if (type == boolean.class
+        || ((type == int.class || type == long.class) && code.constantCount() >= MAX_CONSTANTS)) {
       return GeneratedValue.of(Expressions.constant(value, type));
     }
     Expression constant = code.constant(Primitives.wrap(type), (Serializable) value);
