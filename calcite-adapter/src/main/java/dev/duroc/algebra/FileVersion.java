@@ -3,6 +3,7 @@ package dev.duroc.algebra;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,8 @@ public record FileVersion(
     return Stream.of(modified, changed)
         .allMatch(
             time -> {
-              Duration tick = time.getNano() == 0 ? COARSE_TICK : FINE_TICK;
+              Duration tick =
+                  time.equals(time.truncatedTo(ChronoUnit.SECONDS)) ? COARSE_TICK : FINE_TICK;
               Duration write =
                   Duration.ofMillis(Math.min(size, MAX_WRITE_BYTES) / WRITTEN_BYTES_PER_MILLI);
               return Duration.between(time, now).abs().compareTo(tick.plus(write)) > 0;

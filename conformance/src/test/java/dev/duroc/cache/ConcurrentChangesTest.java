@@ -106,8 +106,8 @@ class ConcurrentChangesTest {
     try (WatchedSession session = new WatchedSession(folder, true)) {
       while (!done) {
         int oldest = reached;
-        inPlace.readLock().lock();
         List<String> lines;
+        inPlace.readLock().lock();
         try {
           lines = session.run(QUERIES.get(random.nextInt(QUERIES.size())));
         } finally {

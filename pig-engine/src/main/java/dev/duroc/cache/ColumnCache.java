@@ -330,7 +330,7 @@ public final class ColumnCache {
     split.isDiscarded = true;
   }
 
-  private void evict(SplitEntry.Column column) {
+  private synchronized void evict(SplitEntry.Column column) {
     if (column.content != null) {
       column.content = null;
       usedBytes -= column.bytes;

@@ -50,7 +50,7 @@ final class FieldOffsets {
     for (long rest = second & (second - 1); rest != 0; rest &= rest - 1) {
       ends[next++] = at + ByteArrays.firstMatch(rest);
     }
-    return known + (int) ((mask >>> 7) * ByteArrays.repeat(1) >>> 56);
+    return known + (int) (((mask >>> 7) * ByteArrays.repeat(1)) >>> 56);
   }
 
   private void reserveWord(int known) {

@@ -94,6 +94,6 @@ public final class IntegerKeySet implements Serializable {
   }
 
   private long indexOf(long key) {
-    return (key - min) * multiplier >>> shift;
+    return ((key - min) * multiplier) >>> shift;
   }
 }

@@ -167,7 +167,7 @@ final class HashJoinBuildTable {
           RecordCursor.keyLength(page(row), offset(row)));
       if (denseKeys != null) {
         int number = denseKeys.numberOf(RowReader.onlyInteger(key));
-        rows[2 * row + 1] = firstRows[number] - 1;
+        rows[2 * row + 1] = firstRows[number] - 1L;
         firstRows[number] = row + 1;
       } else {
         insert(key, (int) hasher.read(key), row, shared);

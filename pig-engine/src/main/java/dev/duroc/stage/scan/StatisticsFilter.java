@@ -62,7 +62,7 @@ final class StatisticsFilter {
   }
 
   private static boolean mayJoin(IntegerKeySet keys, ColumnStatistics statistics) {
-    return statistics.min() instanceof Number min && statistics.max() instanceof Number max
+    return (statistics.min() instanceof Number min && statistics.max() instanceof Number max)
         ? keys.mayOverlap(min.longValue(), max.longValue())
         : statistics.mayHaveValues();
   }

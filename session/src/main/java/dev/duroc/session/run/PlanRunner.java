@@ -1,6 +1,5 @@
 package dev.duroc.session.run;
 
-import com.google.common.collect.Iterators;
 import dev.duroc.algebra.TupleFunction;
 import dev.duroc.command.StreamCommands;
 import dev.duroc.database.QueryInputs;
@@ -64,7 +63,8 @@ public final class PlanRunner {
           InferredTypeCheck.checkedRows(
               query.plan(),
               execution,
-              check -> withExecution(List.of(check), run -> Iterators.size(run.rows(0))));
+              check ->
+                  withExecution(List.of(check), run -> run.rows(0).forEachRemaining(row -> {})));
       return new RowsResult(
           query.origin(),
           query.signature().columns(),
