@@ -44,8 +44,10 @@
     <slf4j.version>2.0.17</slf4j.version>
     <spark.version>4.3.0</spark.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
-    <!-- When some tests run a second time, with almost no memory or on Spark. -->
-    <reruns.phase>test</reruns.phase>
+    <!-- When the conformance cases run again, with almost no memory and on Spark. -->
+    <reruns.phase>none</reruns.phase>
+    <!-- How many JVMs run the tests of the conformance module. -->
+    <conformance.forks>2</conformance.forks>
     <!-- Tests with this JUnit tag run only with -Pslow, or when -Dtest names them. -->
     <excludedGroups>slow</excludedGroups>
   </properties>
@@ -621,7 +623,7 @@
           <version>3.5.4</version>
           <configuration>
             <!-- The expected results were recorded in UTC. -->
-            <argLine>-Duser.timezone=UTC -Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1</argLine>
+            <argLine>-Duser.timezone=UTC -Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
             <!-- Java names files in the locale's encoding. -->
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
@@ -670,13 +672,14 @@
   </build>
 
   <profiles>
-    <!-- Runs only the tests that start a cluster, a browser or a database server. -->
+    <!-- Runs only the longest tests, and those that start a cluster, a browser or a database server. -->
     <profile>
       <id>slow</id>
       <properties>
         <groups>slow</groups>
         <excludedGroups/>
-        <reruns.phase>none</reruns.phase>
+        <reruns.phase>test</reruns.phase>
+        <conformance.forks>1</conformance.forks>
       </properties>
     </profile>
     <!-- -Dtest=NAME runs that test once, in whichever module has it, and fails if none does. -->

@@ -92,6 +92,9 @@
         <plugins>
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <forkCount>${conformance.forks}</forkCount>
+            </configuration>
             <executions>
               <!-- The same answers with so little memory that nearly every row spills. -->
               <execution>
@@ -105,6 +108,7 @@
                     <include>**/ConformanceTest.java</include>
                     <include>**/QueriesTest.java</include>
                   </includes>
+                  <groups>!slow</groups>
                   <reportNameSuffix>spilling</reportNameSuffix>
                   <systemPropertyVariables>
                     <duroc.memory>4096</duroc.memory>

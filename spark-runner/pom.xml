@@ -168,6 +168,7 @@
                   <includes>
                     <include>**/ConformanceTest.java</include>
                   </includes>
+                  <groups>!slow</groups>
                   <failIfNoTests>true</failIfNoTests>
                   <workingDirectory>../conformance</workingDirectory>
                   <systemPropertyVariables>
