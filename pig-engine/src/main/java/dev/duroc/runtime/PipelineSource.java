@@ -35,6 +35,20 @@ public record PipelineSource(String source, ImmutableList<Serializable> constant
           .concurrencyLevel(1)
           .build();
 
+  /** Loads the compiler, by compiling a class that does nothing useful. */
+  public static void warmUp() {
+    String source =
+        """
+      public final class %s extends %s {
+        %s task;
+        public void consume() { if (task.index() > 0) { task.checkCancelled(); } }
+        public void run(%3$s task, Object[] constants) { this.task = (%3$s) constants[0]; }
+      }
+      """
+            .formatted(CLASS_NAME, Pipeline.class.getName(), Task.class.getName());
+    var unused = new PipelineSource(source, ImmutableList.of()).compile();
+  }
+
   public <T> Stream<T> constantsOf(Class<T> type) {
     return constants.stream().filter(type::isInstance).map(type::cast);
   }

@@ -1,6 +1,8 @@
 package dev.duroc.sqlparser;
 
 import dev.duroc.diagnostic.Diagnostic;
+import dev.duroc.diagnostic.DurocException;
+import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
 import dev.duroc.sqllexer.CopyData;
 import dev.duroc.sqllexer.Quoting;
@@ -17,6 +19,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Parses SQL. Each method throws a {@link DurocException} if the text is not valid, or uses syntax
@@ -28,6 +31,9 @@ import java.util.regex.Matcher;
  * }</pre>
  */
 public final class SqlParser {
+  private static final Pattern FIRST_QUERY =
+      Pattern.compile("(?i)\\s*+(SELECT|WITH)\\s[^;]{0,2000}+");
+
   private SqlParser() {}
 
   /** Parses one statement, which may have comments and a final semicolon. */
@@ -84,6 +90,23 @@ public final class SqlParser {
       }
     }
     return false;
+  }
+
+  /**
+   * Prepares the grammar for the query that a script starts with, if it does. The first parse is
+   * slow, and this part of it needs none of Calcite's classes, so it can run while they are being
+   * loaded.
+   */
+  public static void warmUp(Source script) {
+    Matcher query = FIRST_QUERY.matcher(script.text());
+    try {
+      if (query.lookingAt()) {
+        var unused =
+            new BoundedParser(script.span(0, query.end())).parse(SqlBaseParser::singleStatement);
+      }
+    } catch (DurocException | StackOverflowError e) {
+      // Parsing it for real will report any mistake.
+    }
   }
 
   /** Parses a statement that must be a query. */

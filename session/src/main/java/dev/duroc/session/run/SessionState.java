@@ -21,6 +21,7 @@ import dev.duroc.latin.StatementAction;
 import dev.duroc.latin.preprocess.ScriptParameters;
 import dev.duroc.metastore.MetastoreAddress;
 import dev.duroc.runtime.CancellationToken;
+import dev.duroc.runtime.PipelineSource;
 import dev.duroc.runtime.Progress;
 import dev.duroc.runtime.Workers;
 import dev.duroc.session.plan.ScriptViewPlanner;
@@ -33,6 +34,7 @@ import dev.duroc.session.workspace.Settings;
 import dev.duroc.session.workspace.Workspace;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.RelationInfo;
+import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.fs.FileStore;
 import dev.duroc.udf.ExecutionPlugins;
@@ -95,9 +97,22 @@ public final class SessionState implements AutoCloseable {
   }
 
   public static void warmUp() {
-    Thread loader = new Thread(CalciteClassPreloader::load, "duroc-warm-up");
+    Thread loader =
+        new Thread(
+            () -> {
+              CalciteClassPreloader.load();
+              PipelineSource.warmUp();
+            },
+            "duroc-warm-up");
     loader.setDaemon(true);
     loader.start();
+  }
+
+  /** Does what it can for a script while Calcite is still being loaded. */
+  public void warmUpFor(Source script) {
+    if (!CalciteClassPreloader.isLoaded()) {
+      SqlParser.warmUp(settings.inDialect(script));
+    }
   }
 
   public static SessionState open(SessionOptions options) {
