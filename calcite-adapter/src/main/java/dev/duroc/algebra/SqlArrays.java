@@ -1,12 +1,12 @@
 package dev.duroc.algebra;
 
-import com.google.common.collect.Streams;
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
 import dev.duroc.value.Bag;
 import dev.duroc.value.JsonObjectTuple;
 import dev.duroc.value.Tuple;
 import dev.duroc.value.ValueComparator;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -45,10 +45,20 @@ public final class SqlArrays {
     }
     Iterable<@Nullable Object> elements =
         () ->
-            Streams.stream(bag)
-                .<@Nullable Object>map(
-                    row -> row.size() == 0 && !(row instanceof JsonObjectTuple) ? null : row)
-                .iterator();
+            new Iterator<@Nullable Object>() {
+              private final Iterator<Tuple> rows = bag.iterator();
+
+              @Override
+              public boolean hasNext() {
+                return rows.hasNext();
+              }
+
+              @Override
+              public @Nullable Object next() {
+                Tuple row = rows.next();
+                return row.size() == 0 && !(row instanceof JsonObjectTuple) ? null : row;
+              }
+            };
     return elements;
   }
 
@@ -80,8 +90,13 @@ public final class SqlArrays {
    * arrays compare element by element, and -0 equals 0.
    */
   public static int compareValues(@Nullable Object left, @Nullable Object right) {
-    return left instanceof Tuple one && right instanceof Tuple other
-        ? compare(one, other)
+    if (left instanceof Tuple one && right instanceof Tuple other) {
+      return compare(one, other);
+    } else if (left instanceof Double one && right instanceof Double other) {
+      return Double.compare(ZeroKeys.ofDouble(one), ZeroKeys.ofDouble(other));
+    }
+    return left instanceof String || left instanceof Integer || left instanceof Long
+        ? ValueComparator.compare(left, right)
         : ValueComparator.compare(ZeroKeys.of(left), ZeroKeys.of(right));
   }
 
