@@ -94,16 +94,20 @@ final class FileTableCache {
         new Inputs(files, definition, options(files, definition), storedSchema(files, definition));
     CacheEntry cached = entries.get(files.path());
     CacheEntry same = cached != null && cached.inputs().equals(inputs) ? cached : null;
-    CacheEntry entry =
-        same != null && (same.settled() || (files.bytes() > CHEAP_BYTES && !isSettled(files)))
-            ? same
-            : sharedOrInferred(
-                inputs,
-                same != null
-                    ? same.options()
-                    : needsFullSample.remove(inputs)
-                        ? inputs.options().with(ReadOption.SAMPLE, "all")
-                        : inputs.options());
+    CacheEntry entry;
+    if (same == null) {
+      boolean sampleWasTooSmall = needsFullSample.remove(inputs);
+      entry =
+          sharedOrInferred(
+              inputs,
+              sampleWasTooSmall
+                  ? inputs.options().with(ReadOption.SAMPLE, "all")
+                  : inputs.options());
+    } else if (same.settled() || (files.bytes() > CHEAP_BYTES && !isSettled(files))) {
+      entry = same;
+    } else {
+      entry = sharedOrInferred(inputs, same.options());
+    }
     entries.put(files.path(), entry);
     versions.put(entry.table(), entry.versions());
     return entry.table();

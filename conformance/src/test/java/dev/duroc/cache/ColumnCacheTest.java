@@ -174,6 +174,16 @@ class ColumnCacheTest {
         .singleElement()
         .asString()
         .contains("t.csv:12346");
+    String failing = "1 / (EXTRACT(YEAR FROM NOW())::int * 0)";
+    assertThat(
+            sameBothWays("SELECT COUNT(*) FROM t WHERE id < 0 AND kind = (" + failing + ")::text"))
+        .containsExactly("[0]");
+    assertThat(
+            sameBothWays(
+                "SELECT COUNT(*) FROM t WHERE id < 9 AND small = " + failing + " AND id < 0"))
+        .singleElement()
+        .asString()
+        .startsWith("error");
   }
 
   @Test
@@ -238,11 +248,13 @@ class ColumnCacheTest {
   @Test
   void typesAreSettledBeforeALongResultStartsAndOnlyOnce(@TempDir Path data) throws IOException {
     Files.writeString(
-        data.resolve("late.csv"), "code,n\n" + "12345678,1\n".repeat(110_000) + "x1,2\n");
+        data.resolve("late.csv"),
+        "code,n\n" + "12345678,1\n".repeat(110_000) + "x1,2\n" + "1,3\n".repeat(9));
     WatchedSession.settle(data);
     try (WatchedSession first = new WatchedSession(data, false);
         WatchedSession second = new WatchedSession(data, false);
         WatchedSession denied = new WatchedSession(data, false)) {
+      assertThat(first.run("SELECT code + 1 FROM late WHERE n = 1")).hasSize(110_000);
       assertThat(first.run("SELECT code FROM late"))
           .contains("[x1]")
           .noneMatch(line -> line.startsWith("error"));

@@ -309,7 +309,7 @@ public final class ColumnCache {
   /** Halves the frequencies, and forgets the splits that nothing has requested for long. */
   private void age() {
     requestsSinceAgeing = 0;
-    budget.forgetHalfOfPeak();
+
     boolean crowded = isFullOfEntries();
     for (FileEntry file : files.values()) {
       for (SplitEntry split : file.splits().values()) {

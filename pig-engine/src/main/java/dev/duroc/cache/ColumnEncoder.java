@@ -23,6 +23,11 @@ final class ColumnEncoder {
 
   private static final int MAX_DICTIONARY_ENTRIES = 1 << 16;
   private static final int MAX_DICTIONARY_BYTES = 4 << 20;
+
+  /** Long text costs little more to scan in its file than in memory. */
+  private static final int MAX_BLOCK_BYTES = 4 << 20;
+
+  private static final int BUFFER_BYTES = 4 * Long.BYTES * ColumnChunk.BLOCK_ROWS;
   private static final byte[] NO_TEXT = {};
   private static final int[] NO_OFFSETS = {};
 
@@ -77,6 +82,7 @@ final class ColumnEncoder {
   }
 
   void addText(Slice value) {
+    checkRoom(value.length());
     text.put(value);
     offsets[++rows] = text.size();
   }
@@ -95,6 +101,7 @@ final class ColumnEncoder {
       case TEXT -> addText(Slice.of((String) value));
       case PACKED -> {
         text.writeValue(value);
+        checkRoom(0);
         offsets[++rows] = text.size();
       }
     }
@@ -138,6 +145,18 @@ final class ColumnEncoder {
         + (codedChunks == 0 ? 0 : dictionary.keyBytes() + (long) Integer.BYTES * dictionary.size());
   }
 
+  /**
+   * The memory that the encoder may take before its next block has ended. Buffers double as they
+   * grow.
+   */
+  long peakBytes() {
+    return bytes()
+        + BUFFER_BYTES
+        + 4L * text.size()
+        + 2L * dictionary.keyBytes()
+        + 48L * dictionary.size();
+  }
+
   CachedColumn finish(ImmutableList<Diagnostic> warnings) {
     ColumnChunk entries = codedChunks == 0 ? ColumnChunk.EMPTY : dictionaryChunk();
     for (int i = 0; i < codedChunks; i++) {
@@ -149,6 +168,12 @@ final class ColumnEncoder {
         chunks.stream().anyMatch(ColumnChunk::hasNulls),
         warnings,
         bytes());
+  }
+
+  private void checkRoom(int more) {
+    if (text.size() + more > MAX_BLOCK_BYTES) {
+      throw Diagnostic.unsupported("caching values that are so long").toException();
+    }
   }
 
   private boolean holdsBytes() {

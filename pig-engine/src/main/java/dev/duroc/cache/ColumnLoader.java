@@ -32,6 +32,8 @@ final class ColumnLoader implements ScanContext {
     void reject(CachedScanSpec.Column column, DurocException cause);
   }
 
+  private static final int ROWS_BETWEEN_RESERVATIONS = 128;
+
   private final ScanContext context;
   private final Listener listener;
   private final BadValueCollector problems = new BadValueCollector();
@@ -80,10 +82,13 @@ final class ColumnLoader implements ScanContext {
         .collect(toMap(encoder -> encoder.column, encoder -> encoder.finish(warnings)));
   }
 
-  /** Returns the number of rows, or -1 if a needed column has a bad value. */
+  /** Returns the number of rows, or -1 if a needed column has a bad value or there is no room. */
   private int readBlock(CacheSource.Reader reader) {
     int rows = 0;
     for (; rows < ColumnChunk.BLOCK_ROWS && reader.next(); rows++) {
+      if (rows % ROWS_BETWEEN_RESERVATIONS == 0 && !reserve()) {
+        return -1;
+      }
       for (ColumnEncoder encoder : encoders) {
         try {
           if (encoder.column.field() < 0) {
@@ -107,9 +112,16 @@ final class ColumnLoader implements ScanContext {
   private boolean endBlock() {
     Arrays.stream(encoders).forEach(ColumnEncoder::endBlock);
     drop(encoder -> encoder.lacksDictionary() && !needed.contains(encoder.column));
-    long more = Arrays.stream(encoders).mapToLong(ColumnEncoder::bytes).sum() - reserved;
-    reserved += more;
-    return listener.reserve(more);
+    return reserve();
+  }
+
+  private boolean reserve() {
+    long more = -reserved;
+    for (ColumnEncoder encoder : encoders) {
+      more += encoder.peakBytes();
+    }
+    reserved += Math.max(0, more);
+    return more <= 0 || listener.reserve(more);
   }
 
   private void drop(Predicate<ColumnEncoder> unwanted) {

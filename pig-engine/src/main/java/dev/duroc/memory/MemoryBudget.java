@@ -1,6 +1,7 @@
 package dev.duroc.memory;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryBudget {
   /** Larger hash tables and buffers are no faster, because they exceed the CPU caches. */
   private static final long MAX_WORKING_BYTES = 64 << 20;
+
+  private static final Duration PEAK_LIFETIME = Duration.ofMinutes(1);
 
   private final long totalBytes;
   private final int threads;
@@ -23,6 +26,7 @@ public final class MemoryBudget {
   /** The most that has been reserved of late. */
   private final AtomicLong peakBytes = new AtomicLong();
 
+  private volatile long peakNanos = System.nanoTime();
   private volatile Runnable lessSpareListener = () -> {};
 
   public MemoryBudget(long totalBytes, int threads) {
@@ -70,17 +74,16 @@ public final class MemoryBudget {
 
   /** The part of {@link #pageBytes} that no query has needed of late, which a cache may use. */
   public long spareBytes() {
+    if (System.nanoTime() - peakNanos > PEAK_LIFETIME.toNanos()) {
+      peakBytes.set(reservedBytes.get());
+      peakNanos = System.nanoTime();
+    }
     return Math.max(0, pageBytes() - peakBytes.get());
   }
 
   /** Sets the action that frees cached data when there are fewer {@link #spareBytes}. */
   public void onLessSpare(Runnable listener) {
     lessSpareListener = listener;
-  }
-
-  /** Gives back half of the spare bytes that past queries have taken. */
-  public void forgetHalfOfPeak() {
-    peakBytes.updateAndGet(peak -> Math.max(reservedBytes.get(), peak / 2));
   }
 
   boolean sharesDisk() {
@@ -103,6 +106,7 @@ public final class MemoryBudget {
     long reserved = reservedBytes.addAndGet(bytes);
     if (reserved > peakBytes.get()) {
       peakBytes.accumulateAndGet(reserved, Math::max);
+      peakNanos = System.nanoTime();
       lessSpareListener.run();
     }
     return reserved;

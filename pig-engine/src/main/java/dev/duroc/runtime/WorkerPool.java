@@ -57,14 +57,20 @@ public final class WorkerPool {
     while (helpers.size() + 1 < Math.min(count, threads)) {
       helpers.add(submit(work));
     }
-    work.run();
-    for (Future<?> helper : helpers) {
-      try {
-        Uninterruptibles.getUninterruptibly(helper);
-      } catch (ExecutionException e) {
-        Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-        throw new IllegalStateException(e);
-      }
+    try {
+      work.run();
+    } finally {
+      taken.set(count);
+      helpers.forEach(WorkerPool::await);
+    }
+  }
+
+  private static void await(Future<?> helper) {
+    try {
+      Uninterruptibles.getUninterruptibly(helper);
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw new IllegalStateException(e);
     }
   }
 

@@ -18,12 +18,15 @@ import dev.duroc.value.Timestamps;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -58,12 +61,13 @@ final class ColumnPredicates {
 
   private final FileScan scan;
   private final ExecutionContext context;
+  private final Map<RexNode, Optional<Object>> constants = new HashMap<>();
   private final List<RexNode> predicates;
 
   ColumnPredicates(FileScan scan, List<RexNode> predicates, ExecutionContext context) {
     this.scan = scan;
     this.context = context;
-    this.predicates = predicates.stream().takeWhile(ColumnPredicates::cannotFail).toList();
+    this.predicates = predicates.stream().takeWhile(this::cannotFail).toList();
   }
 
   /** The {@link ChunkFilter}s of a column of numbers. */
@@ -129,8 +133,7 @@ final class ColumnPredicates {
     if (!(withoutWidening(subject) instanceof RexInputRef field
             && field.getIndex() == column.field())
         || !StatisticsFilter.isComparable(subject.getType(), other.getType())
-        || !(ScanExpression.constant(other, scan, context).orElse(null)
-            instanceof Number constant)) {
+        || !(valueOf(other).orElse(null) instanceof Number constant)) {
       return Range.all();
     } else if (column.encoding() == ColumnEncoding.DOUBLES) {
       // The bounds are kept, so that it does not matter whether the two zeros are equal.
@@ -176,18 +179,26 @@ final class ColumnPredicates {
         .orElse(value);
   }
 
-  private static boolean cannotFail(RexNode expression) {
+  private boolean cannotFail(RexNode expression) {
     if (withoutWidening(expression) instanceof RexInputRef
-        || ExpressionCompiler.isConstant(expression)) {
-      return true; }
- if (!(expression instanceof RexCall call)) {
-      return false;
+        || RexUtil.isNullLiteral(expression, /* allowCast= */ true)) {
+      return true;
     }
-    List<RexNode> operands = call.getOperands();
+    if (!(expression instanceof RexCall call)) {
+      return expression instanceof RexLiteral;
+    }
+    if (ExpressionCompiler.isConstant(call)) {
+      return valueOf(call).isPresent();
+    }
     if (LikeOperators.hasValidPattern(call)) {
-      return cannotFail(operands.get(0));
+      return cannotFail(call.getOperands().get(0));
     }
     return (call.isA(INFALLIBLE) || JoinKeyPredicate.of(call).isPresent())
-        && operands.stream().allMatch(ColumnPredicates::cannotFail);
+        && call.getOperands().stream().allMatch(this::cannotFail);
+  }
+
+  private Optional<Object> valueOf(RexNode expression) {
+    return constants.computeIfAbsent(
+        expression, unused -> ScanExpression.constant(expression, scan, context));
   }
 }

@@ -49,12 +49,7 @@ final class SplitBoundaryScan {
   private static List<Object> keyOf(FileRange range, FileFormat format) {
     FileVersion version = requireNonNull(range.file().version()).withFingerprint(null);
     return List.of(
-        range.file().uri(),
-        version,
-        range.rowRange(),
-        range.start(),
-        range.end(),
-        format.toString());
+        range.file().uri(), version, range.rowRange(), range.start(), range.end(), format);
   }
 
   private static List<CsvSplitBoundaries.QuoteSummary> scan(

@@ -20,18 +20,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds back a query's rows while its plan depends on column types inferred from a sample. If an
  * inferred type proves wrong in that time, no row has been returned, and the query can be planned
  * again. A short result is simply held. For a long one, the columns that it streams are first read
- * to their end, once for each version of their files in a JVM.
+ * to their end. A JVM remembers the columns that have passed in all the rows of a file's version.
  */
 final class InferredTypeCheck {
   private static final int HELD_BACK_ROWS = 1000;
@@ -96,24 +94,16 @@ final class InferredTypeCheck {
     if (memorable && !keys.isEmpty() && CHECKED.containsAll(keys)) {
       return;
     }
-    // Only the partitions that the query reads are checked.
-    ImmutableBitSet partitionKeys =
-        ImmutableBitSet.of(
-            scan.format() instanceof Dataset dataset ? dataset.partitionColumns() : List.of());
+    // A value in a row that the query rejects must not change the column's type.
     RelBuilder builder = PlanFactories.newBuilder(scan.getCluster());
-    builder.push(
-        RelNodes.filter(
-            scan,
-            required.predicates().stream()
-                .filter(predicate -> partitionKeys.contains(RelOptUtil.InputFinder.bits(predicate)))
-                .toList()));
+    builder.push(RelNodes.filter(scan, required.predicates()));
     List<RelBuilder.AggCall> counts =
         fields.stream().map(field -> builder.count(builder.field(field))).toList();
     runner.accept(
         builder
             .aggregate(builder.groupKey(), RelNodes.concat(counts, List.of(builder.count())))
             .build());
-    if (memorable) {
+    if (memorable && required.predicates().isEmpty()) {
       CHECKED.addAll(keys);
     }
   }
