@@ -169,7 +169,7 @@ public final class ColumnCache {
     Admission(Request request) {
       this.request = request;
       this.hasAmpleRoom =
-          2 * request.ranges().stream().mapToLong(this::bytesOf).sum() < capacity() - usedBytes;
+          request.ranges().stream().mapToLong(this::bytesOf).sum() < capacity() - usedBytes;
     }
 
     Optional<CachedSplit> admit(FileRange range, SplitEntry split) {
