@@ -46,9 +46,13 @@ final class SessionValueBinder extends SqlShuttle {
     this.namespace = namespace;
   }
 
+  static boolean appliesTo(ParsedSql parsed) {
+    return FUNCTIONS.stream().anyMatch(Ascii.toUpperCase(parsed.span().text())::contains);
+  }
+
   static SqlNode bind(ParsedSql parsed, Namespace namespace) {
     SqlNode tree = parsed.newTree();
-    return FUNCTIONS.stream().anyMatch(Ascii.toUpperCase(parsed.span().text())::contains)
+    return appliesTo(parsed)
         ? requireNonNull(tree.accept(new SessionValueBinder(parsed, namespace)))
         : tree;
   }

@@ -38,6 +38,7 @@ import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans SQL queries over the tables of one {@link Namespace}. Not thread-safe.
@@ -68,6 +69,8 @@ public final class SqlPlanner {
 
   /** The relations that the statement supplies itself; see {@link #binding}. */
   private final Map<String, RelNode> bound = new HashMap<>();
+
+  private @Nullable CatalogLookups lookups;
 
   public SqlPlanner(Namespace namespace, RelOptCluster cluster) {
     this(namespace, cluster, List.of(), new AtomicInteger(), /* describing= */ false, Set.of());
@@ -115,6 +118,13 @@ public final class SqlPlanner {
         /* empty= */ describing);
   }
 
+  /** Returns a planner that notes what it asks of the catalog. */
+  SqlPlanner recordingTo(CatalogLookups record) {
+    SqlPlanner planner = copy(namespace, omitted);
+    planner.lookups = record;
+    return planner;
+  }
+
   /** Returns a planner with another search path. */
   public SqlPlanner with(SearchPath path) {
     return copy(namespace.with(path), omitted);
@@ -152,6 +162,9 @@ public final class SqlPlanner {
   public PlannedQuery table(SchemaProvider schema, String name, Span reference) {
     ViewDefinition view = schema.view(name).orElse(null);
     if (view != null) {
+      if (lookups != null) {
+        lookups.addView(schema, name, view);
+      }
       return view(view, schema);
     }
     TableProvider table =
@@ -159,6 +172,9 @@ public final class SqlPlanner {
             .table(name)
             .orElseThrow(() -> namespace.unknown(RelationName.of(schema.name(), name, reference)));
     FileScan scan = table.scan(cluster, reference);
+    if (lookups != null) {
+      lookups.addTable(schema, name, table.table(), scan);
+    }
     return PlannedQuery.of(reference, scan, Map.of(scan, table.table()));
   }
 
@@ -195,6 +211,7 @@ public final class SqlPlanner {
     List<ViewDefinition> viewStack =
         ImmutableList.<ViewDefinition>builder().addAll(enclosing).add(view).build();
     SqlPlanner viewPlanner = new SqlPlanner(visible, cluster, viewStack, read, describing, omitted);
+    viewPlanner.lookups = lookups;
     PlannedQuery query =
         script == null
             ? viewPlanner.plan(requireNonNull(parsed))
@@ -275,6 +292,9 @@ public final class SqlPlanner {
     return namespace.listingOnce(
         () -> {
           TableNameResolver names = new TableNameResolver(query, namespace);
+          if (lookups != null) {
+            lookups.addNames(query, namespace);
+          }
           return plan(query, names, new CatalogReader(this, cluster.getTypeFactory(), names));
         });
   }

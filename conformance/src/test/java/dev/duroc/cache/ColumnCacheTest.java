@@ -14,7 +14,9 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -265,6 +267,38 @@ class ColumnCacheTest {
           .singleElement()
           .asString()
           .startsWith("error: cannot read");
+    }
+  }
+
+  @Test
+  void aRepeatedQueryIsPlannedAgainWhenItsNamesMeanSomethingElse(@TempDir Path data)
+      throws IOException {
+    try (WatchedSession session = new WatchedSession(data, true);
+        WatchedSession other = new WatchedSession(data, true)) {
+      Consumer<String> expect =
+          answer ->
+              IntStream.range(0, 2)
+                  .forEach(
+                      run -> assertThat(session.run("SELECT * FROM v")).containsExactly(answer));
+      Files.writeString(data.resolve("t.csv"), "a\n1\n");
+      other.run("CREATE VIEW v AS SELECT * FROM t");
+      WatchedSession.settle(data);
+      expect.accept("[1]");
+      Files.writeString(data.resolve("t.csv"), "a\nx\n");
+      expect.accept("[x]");
+      other.run("CREATE OR REPLACE VIEW v AS SELECT a, 2 AS b FROM t");
+      expect.accept("[x, 2]");
+      other.run("DROP VIEW v; CREATE TABLE v AS SELECT 3 AS c; CREATE SCHEMA s");
+      session.run("SET search_path = s, public");
+      expect.accept("[3]");
+      other.run("ALTER TABLE v ADD d INT DEFAULT 4");
+      expect.accept("[3, 4]");
+      other.run("CREATE TABLE s.v AS SELECT 5 AS e");
+      expect.accept("[5]");
+      session.run("CREATE TEMPORARY TABLE v AS SELECT 6 AS f");
+      expect.accept("[6]");
+      session.run("v = SELECT 7 AS g;");
+      expect.accept("[7]");
     }
   }
 }

@@ -32,8 +32,11 @@ import dev.duroc.session.result.StatementSignature;
 import dev.duroc.session.workspace.Settings;
 import dev.duroc.session.workspace.Workspace;
 import dev.duroc.sql.Namespace;
+import dev.duroc.sql.PlanCache;
+import dev.duroc.sql.PlannedQuery;
 import dev.duroc.sql.SearchPath;
 import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqlparser.tree.ParsedSql;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
 import dev.duroc.statement.DryRunDirectory;
@@ -68,6 +71,7 @@ public final class SessionPlanner implements Namespace.Aliases {
   private final RelOptCluster cluster = PlanFactories.newCluster();
   private final PigLatinCompiler pig;
   private final MacroRegistry macros;
+  private final PlanCache plans = new PlanCache();
   private Consumer<Diagnostic> warnings = warning -> {};
   private Consumer<Diagnostic> notInPig = warning -> {};
   private final List<Span> history = new ArrayList<>();
@@ -138,6 +142,11 @@ public final class SessionPlanner implements Namespace.Aliases {
 
   public MacroRegistry macros() {
     return macros;
+  }
+
+  /** Plans a query, or returns the plan that it had before if that is still valid. */
+  public PlannedQuery prepare(ParsedSql query) {
+    return plans.prepare(query, sql());
   }
 
   public SqlPlanner sql() {
