@@ -10,8 +10,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.logical.LogicalFilter;
-import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
-import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -57,8 +55,7 @@ public final class PlanFactories {
 
   private static final class Metadata extends RelMetadataQuery {
     Metadata() {
-      // The default handlers are compiled on first use, which costs more than a short run.
-      super(new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE));
+      super(LazyMetadataHandlers.INSTANCE);
     }
 
     /**

@@ -300,6 +300,7 @@ public final class SqlPlanner {
   }
 
   private PlannedQuery plan(ParsedSql parsed, TableNameResolver names, CatalogReader tables) {
+
     try {
       Predicate<Feature> features =
           feature -> parsed.span().dialect().has(feature) && !omitted.contains(feature);

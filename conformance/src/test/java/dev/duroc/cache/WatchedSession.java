@@ -42,19 +42,19 @@ final class WatchedSession implements AutoCloseable {
   private final AtomicLong bytesRead = new AtomicLong();
   volatile boolean mayRead = true;
 
-  WatchedSession(Path data, boolean cachesColumns) {
-    this(data, cachesColumns, UnaryOperator.identity());
+  WatchedSession(Path data, boolean caches) {
+    this(data, caches, UnaryOperator.identity());
   }
 
   /** The session sees each file's version through {@code versions}. */
-  WatchedSession(Path data, boolean cachesColumns, UnaryOperator<FileVersion> versions) {
+  WatchedSession(Path data, boolean caches, UnaryOperator<FileVersion> versions) {
     this.versions = versions;
     session =
         Session.open(
             SessionOptions.of(
                 new HostProcess(data, Map.of(), System.err), data.toString(), TrustLevel.FULL),
             this::watch);
-    session.setCachesColumns(cachesColumns);
+    session.setCaches(caches);
   }
 
   /** Waits until the files of a folder are old enough to be cached. */

@@ -83,7 +83,10 @@ record QueryStatementExecutor(SessionState session, SessionPlanner planner, Plan
     if (request.mode() == SqlStatement.Mode.TRANSLATE) {
       return script(new SessionTranslator(session, runner::warn).ofQuery(request.query(), planner));
     }
-    PlannedQuery query = planner.prepare(request.query());
+    PlannedQuery query =
+        session.caches()
+            ? planner.prepare(request.query())
+            : planner.sql().prepare(request.query());
     QueryLinter.integerDivisions(query).forEach(runner::warn);
     DialectHints.warning(query).ifPresent(runner::warn);
     return switch (request.mode()) {

@@ -61,7 +61,7 @@ public final class ScriptExecution {
     this.session = session;
     this.source = source;
     this.interactive = interactive;
-    session.warmUpFor(source);
+
     cancellation = session.closeToken().newChild();
     PlanRunner runner =
         new PlanRunner(session, cancellation, warning -> reporter.accept(warning.toException()));

@@ -104,11 +104,11 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * Turns the column cache on, as it is at first, or off, for a process that runs one script and
-   * ends.
+   * Turns the caches of columns and plans on, as they are at first, or off, for a process that runs
+   * one script and ends.
    */
-  public void setCachesColumns(boolean caches) {
-    state.setCachesColumns(caches);
+  public void setCaches(boolean caches) {
+    state.setCaches(caches);
   }
 
   /** Reads a file named on the command line, so the path is not relative to the data directory. */

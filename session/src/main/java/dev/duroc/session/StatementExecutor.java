@@ -25,6 +25,7 @@ import dev.duroc.session.store.StoreBatch;
 import dev.duroc.session.workspace.SqlSettings;
 import dev.duroc.sql.QueryLinter;
 import dev.duroc.sql.SqlPlanner;
+import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.sqlparser.tree.ParameterValue;
 import dev.duroc.sqlparser.tree.ParsedStatement;
 import dev.duroc.sqlparser.tree.SqlStatement;
@@ -112,9 +113,11 @@ final class StatementExecutor {
   }
 
   Optional<Result> sql(Span text) {
+
     SessionPlanner planner = script.frame().planner();
     Database database = session.database();
     StatementHost host = host(planner);
+    SqlParser.warmUp();
     ParsedStatement parsed = SqlPlanner.parse(text, parameters);
     SqlStatement statement = parsed.statement();
     QueryLinter.nullComparisons(parsed).forEach(runner::warn);

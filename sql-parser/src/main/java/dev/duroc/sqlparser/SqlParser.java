@@ -2,8 +2,8 @@ package dev.duroc.sqlparser;
 
 import dev.duroc.diagnostic.Diagnostic;
 import dev.duroc.diagnostic.DurocException;
-import dev.duroc.diagnostic.Source;
 import dev.duroc.diagnostic.Span;
+import dev.duroc.dialect.Dialect;
 import dev.duroc.sqllexer.CopyData;
 import dev.duroc.sqllexer.Quoting;
 import dev.duroc.sqllexer.SqlTokenStream;
@@ -16,10 +16,10 @@ import dev.duroc.sqlparser.tree.TableSyntax;
 import dev.duroc.sqlparser.tree.ValuesItem;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Parses SQL. Each method throws a {@link DurocException} if the text is not valid, or uses syntax
@@ -31,8 +31,7 @@ import java.util.regex.Pattern;
  * }</pre>
  */
 public final class SqlParser {
-  private static final Pattern FIRST_QUERY =
-      Pattern.compile("(?i)\\s*+(SELECT|WITH)\\s[^;]{0,2000}+");
+  private static final AtomicBoolean WARMED_UP = new AtomicBoolean();
 
   private SqlParser() {}
 
@@ -93,19 +92,21 @@ public final class SqlParser {
   }
 
   /**
-   * Prepares the grammar for the query that a script starts with, if it does. The first parse is
-   * slow, and this part of it needs none of Calcite's classes, so it can run while they are being
-   * loaded.
+   * Starts to prepare the grammar for declarations, on another thread, unless that has been done.
+   * The first parse of each construct is slow, and a process's first statement usually needs {@code
+   * schema.sql}.
    */
-  public static void warmUp(Source script) {
-    Matcher query = FIRST_QUERY.matcher(script.text());
-    try {
-      if (query.lookingAt()) {
-        var unused =
-            new BoundedParser(script.span(0, query.end())).parse(SqlBaseParser::singleStatement);
-      }
-    } catch (DurocException | StackOverflowError e) {
-      // Parsing it for real will report any mistake.
+  public static void warmUp() {
+    if (!WARMED_UP.getAndSet(true)) {
+      Span table =
+          Span.of(
+              "CREATE TABLE t (a INT PRIMARY KEY, b TEXT(9) NOT NULL, c REAL, d DECIMAL(4, 1))",
+              Dialect.POSTGRESQL);
+      Thread parser =
+          new Thread(
+              () -> new BoundedParser(table).parse(SqlBaseParser::declaration), "duroc-warm-up");
+      parser.setDaemon(true);
+      parser.start();
     }
   }
 

@@ -16,6 +16,7 @@ import dev.duroc.sqlparser.grammar.SqlBaseParser.DataTypeContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IntervalFieldContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IntervalFieldsContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.IntervalLiteralContext;
+import dev.duroc.sqlparser.grammar.SqlBaseParser.KeywordTypeContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.ModifiersContext;
 import dev.duroc.sqlparser.grammar.SqlBaseParser.SimpleTypeContext;
 import dev.duroc.sqlparser.tree.TypeSyntax;
@@ -75,32 +76,41 @@ record TypeBuilder(NodeFactory nodes) {
 
   private TypeSyntax written(DataTypeContext type) {
     int dimensions = type.dimension().size();
-    if (type.simpleType() != null) {
-      return type(type.simpleType(), nodes.span(type), dimensions);
+    if (type.keywordType() != null) {
+      return type(type.keywordType(), nodes.span(type), dimensions);
+    }
+    List<String> sizes = modifiers(type.modifiers());
+    if (type.identifier() != null && type.label() == null) {
+      return named(token(type).unquoted(), sizes, nodes.span(type), dimensions);
     }
     String name =
-        type.identifier() != null
-            ? token(type.label() == null ? type.identifier() : type.label()).unquoted()
+        type.label() != null
+            ? token(type.label()).unquoted()
             : type.intervalFields() != null
                 ? "interval with fields"
                 : token(type).is("INTERVAL") ? "interval" : "bigint";
-    return new TypeSyntax(nodes.span(type), name, modifiers(type.modifiers()), dimensions);
+    return new TypeSyntax(nodes.span(type), name, sizes, dimensions);
   }
 
   /** The type of a literal, which is the standard's in every dialect. */
   TypeSyntax literalType(SimpleTypeContext type) {
-    return type(type, nodes.span(type), 0);
+    return type.keywordType() != null
+        ? type(type.keywordType(), nodes.span(type), 0)
+        : named(
+            token(type).unquoted(),
+            type.NUMBER().stream().map(TerminalNode::getText).toList(),
+            nodes.span(type),
+            0);
   }
 
-  private TypeSyntax type(SimpleTypeContext type, Span span, int dimensions) {
-    if (type.alias() != null) {
-      List<String> sizes = type.NUMBER().stream().map(TerminalNode::getText).toList();
-      String name = token(type).unquoted();
-      // PostgreSQL's catalog calls an array of int4 _int4.
-      return name.matches("_[a-z][a-z\\d]+")
-          ? new TypeSyntax(span, name.substring(1), sizes, dimensions + 1)
-          : new TypeSyntax(span, name, sizes, dimensions);
-    }
+  /** PostgreSQL's catalog calls an array of int4 _int4. */
+  private static TypeSyntax named(String name, List<String> sizes, Span span, int dimensions) {
+    return name.matches("_[a-z][a-z\\d]+")
+        ? new TypeSyntax(span, name.substring(1), sizes, dimensions + 1)
+        : new TypeSyntax(span, name, sizes, dimensions);
+  }
+
+  private TypeSyntax type(KeywordTypeContext type, Span span, int dimensions) {
     String words =
         type.children.stream()
             .filter(TerminalNode.class::isInstance)

@@ -149,7 +149,7 @@ abstract class BaseCommand {
   static int inSession(SessionOptions options, ResultPrinter printer, SessionAction action)
       throws IOException {
     Session session = Session.open(options);
-    session.setCachesColumns(false);
+    session.setCaches(false);
     Thread closer = new Thread(session::close, "duroc-clean-up");
     Runtime.getRuntime().addShutdownHook(closer);
     try (session) {

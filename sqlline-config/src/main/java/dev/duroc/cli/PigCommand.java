@@ -251,7 +251,7 @@ final class PigCommand extends BaseCommand {
 
   private static int runShell(Session session, Console console, ResultPrinter printer)
       throws IOException {
-    session.setCachesColumns(true);
+    session.setCaches(true);
     Shell shell = Shell.on(session, printer, console.screen());
     if (console.terminal()) {
       shell.runInteractive(console.home().resolve(".duroc_history"));

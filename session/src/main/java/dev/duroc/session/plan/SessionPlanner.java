@@ -71,7 +71,7 @@ public final class SessionPlanner implements Namespace.Aliases {
   private final RelOptCluster cluster = PlanFactories.newCluster();
   private final PigLatinCompiler pig;
   private final MacroRegistry macros;
-  private final PlanCache plans = new PlanCache();
+  private @Nullable PlanCache plans;
   private Consumer<Diagnostic> warnings = warning -> {};
   private Consumer<Diagnostic> notInPig = warning -> {};
   private final List<Span> history = new ArrayList<>();
@@ -146,6 +146,7 @@ public final class SessionPlanner implements Namespace.Aliases {
 
   /** Plans a query, or returns the plan that it had before if that is still valid. */
   public PlannedQuery prepare(ParsedSql query) {
+    plans = plans == null ? new PlanCache() : plans;
     return plans.prepare(query, sql());
   }
 

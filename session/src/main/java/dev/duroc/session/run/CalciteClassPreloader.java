@@ -15,17 +15,10 @@ final class CalciteClassPreloader {
   private static final Supplier<RelOptCluster> FIRST_CLUSTER =
       Suppliers.memoize(PlanFactories::newCluster);
 
-  private static volatile boolean loaded;
-
   private CalciteClassPreloader() {}
 
   /** Returns once the classes are initialised, by whichever thread. */
   static void load() {
     requireNonNull(FIRST_CLUSTER.get());
-    loaded = true;
-  }
-
-  static boolean isLoaded() {
-    return loaded;
   }
 }

@@ -152,6 +152,6 @@ public final class PlanRunner {
         warnings,
         plugins,
         workers,
-        session.cachesColumns());
+        session.caches());
   }
 }

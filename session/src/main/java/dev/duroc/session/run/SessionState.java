@@ -1,6 +1,7 @@
 package dev.duroc.session.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -34,7 +35,6 @@ import dev.duroc.session.workspace.Settings;
 import dev.duroc.session.workspace.Workspace;
 import dev.duroc.sql.Namespace;
 import dev.duroc.sql.RelationInfo;
-import dev.duroc.sqlparser.SqlParser;
 import dev.duroc.storage.fs.FilePath;
 import dev.duroc.storage.fs.FileStore;
 import dev.duroc.udf.ExecutionPlugins;
@@ -51,6 +51,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.joda.time.DateTimeZone;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +77,7 @@ public final class SessionState implements AutoCloseable {
   private final @Nullable Cluster cluster;
   private @Nullable Engine engine;
   private volatile @Nullable Set<Diagnostic> reportedFileWarnings;
-  private volatile boolean cachesColumns = true;
+  private volatile boolean caches = true;
   private volatile boolean batching;
   private volatile boolean hasRunPigLatin;
 
@@ -102,17 +103,11 @@ public final class SessionState implements AutoCloseable {
             () -> {
               CalciteClassPreloader.load();
               PipelineSource.warmUp();
+              requireNonNull(DateTimeZone.getDefault());
             },
             "duroc-warm-up");
     loader.setDaemon(true);
     loader.start();
-  }
-
-  /** Does what it can for a script while Calcite is still being loaded. */
-  public void warmUpFor(Source script) {
-    if (!CalciteClassPreloader.isLoaded()) {
-      SqlParser.warmUp(settings.inDialect(script));
-    }
   }
 
   public static SessionState open(SessionOptions options) {
@@ -225,12 +220,12 @@ public final class SessionState implements AutoCloseable {
     return Optional.ofNullable(reportedFileWarnings);
   }
 
-  public void setCachesColumns(boolean caches) {
-    cachesColumns = caches;
+  public void setCaches(boolean enabled) {
+    caches = enabled;
   }
 
-  boolean cachesColumns() {
-    return cachesColumns;
+  public boolean caches() {
+    return caches;
   }
 
   public void markPigLatinRun() {

@@ -543,7 +543,7 @@ frameBound : 'CURRENT' 'ROW' | ('UNBOUNDED' | value) side=('PRECEDING' | 'FOLLOW
 
 dataType
     : ('INTERVAL' intervalFields? modifiers? | identifier '.' label modifiers?
-        | identifier '(' STRING (',' STRING)* ')' | simpleType | identifier modifiers?
+        | identifier '(' STRING (',' STRING)* ')' | keywordType | identifier modifiers?
         | ('SIGNED' | 'UNSIGNED') ('INT' | 'INTEGER'))
         dimension*
     ;
@@ -554,11 +554,12 @@ typeMember : (label ':'?)?? columnType ('COMMENT' quoted)? ;
 
 dimension : 'ARRAY' ('[' NUMBER ']')? | '[' NUMBER? ']' ;
 
-simpleType
+simpleType : keywordType | alias ('(' NUMBER (',' NUMBER)? ')')? ;
+
+keywordType
     : ('TIME' | 'TIMESTAMP') modifiers? (zone=('WITH' | 'WITHOUT') 'LOCAL'? 'TIME' 'ZONE')?
     | 'DOUBLE' 'PRECISION'
     | ('CHARACTER' | 'CHAR' | 'BIT') 'VARYING' modifiers?
-    | alias ('(' NUMBER (',' NUMBER)? ')')?
     ;
 
 /** Besides numbers, other systems have MAX, 10 CHAR and the values of an ENUM. */
