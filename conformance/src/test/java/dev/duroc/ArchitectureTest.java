@@ -46,6 +46,7 @@ class ArchitectureTest {
           "row",
           "memory",
           "format",
+          "cache",
           "runtime",
           "codegen",
           "stage",
