@@ -13,6 +13,7 @@ import dev.duroc.cache.JoinKeyFilter;
 import dev.duroc.cache.RangeFilter;
 import dev.duroc.codegen.ExpressionCompiler;
 import dev.duroc.runtime.ExecutionContext;
+import dev.duroc.sql.function.cast.SqlCasts;
 import dev.duroc.sql.function.text.LikeOperators;
 import dev.duroc.value.Timestamps;
 import java.io.Serializable;
@@ -190,11 +191,20 @@ final class ColumnPredicates {
     if (ExpressionCompiler.isConstant(call)) {
       return valueOf(call).isPresent();
     }
-    if (LikeOperators.hasValidPattern(call)) {
+    if (isLikeWithValidPattern(call)) {
       return cannotFail(call.getOperands().get(0));
     }
     return (call.isA(INFALLIBLE) || JoinKeyPredicate.of(call).isPresent())
         && call.getOperands().stream().allMatch(this::cannotFail);
+  }
+
+  private static boolean isLikeWithValidPattern(RexCall call) {
+    return call.getOperator().getName().matches("I?LIKE")
+        && call.operandCount() == 3
+        && SqlCasts.constant(call.getOperands().get(1)) instanceof String pattern
+        && SqlCasts.constant(call.getOperands().get(2)) instanceof String escape
+        && escape.length() <= 1
+        && !LikeOperators.hasDanglingEscape(pattern, escape);
   }
 
   private Optional<Object> valueOf(RexNode expression) {

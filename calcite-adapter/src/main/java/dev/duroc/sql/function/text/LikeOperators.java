@@ -6,10 +6,8 @@ import static dev.duroc.sql.function.base.TypeFamily.TEXT;
 import dev.duroc.algebra.JavaMethodOperator;
 import dev.duroc.help.FunctionCategory;
 import dev.duroc.sql.function.base.FunctionFamily;
-import dev.duroc.sql.function.cast.SqlCasts;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.rex.RexCall;
 import org.apache.commons.lang3.StringUtils;
 
 /** LIKE and ILIKE. */
@@ -73,17 +71,5 @@ public final class LikeOperators {
             .binding(LikePattern.parse(pattern, escape))
         : JavaMethodOperator.of(name, LikeOperators.class, "matchesLower")
             .binding(lowerPattern(pattern, escape));
-  }
-
-  /**
-   * Whether a call is of LIKE or ILIKE, with a constant pattern against which no match can fail.
-   */
-  public static boolean hasValidPattern(RexCall call) {
-    return call.getOperator().getName().matches("I?LIKE")
-        && call.operandCount() == 3
-        && SqlCasts.constant(call.getOperands().get(1)) instanceof String pattern
-        && SqlCasts.constant(call.getOperands().get(2)) instanceof String escape
-        && escape.length() <= 1
-        && !hasDanglingEscape(pattern, escape);
   }
 }
